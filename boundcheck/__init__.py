@@ -1,0 +1,1 @@
+"""Theorems as executable specifications."""

@@ -1,0 +1,1 @@
+"""Balcan 2010: sample complexity from the growth function."""

@@ -1,0 +1,1 @@
+"""Urner 2013, chapter 6: active learning."""
