@@ -1,0 +1,106 @@
+"""Turn what people pass in into checked arrays, without ever modifying it."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Bools = NDArray[np.bool_]
+Labels = NDArray[Any]
+
+
+def as_numbers(values: ArrayLike, name: str) -> Floats:
+    """Finite float64 values of any shape; an array that is already float64 is not copied."""
+    try:
+        array = np.asarray(values)
+        if array.dtype.kind not in "biufO":
+            raise TypeError(f"got values of type {array.dtype}")
+        array = array.astype(np.float64, copy=False)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must be a rectangular array of real numbers: {error}") from None
+    if not np.isfinite(array).all():
+        first = np.argwhere(~np.isfinite(np.atleast_1d(array)))[0]
+        raise ValueError(f"{name} holds NaN or an infinity, first in row {first[0]}")
+    return array
+
+
+def as_points(X: ArrayLike, name: str = "X") -> Floats:
+    """An (n, d) float64 array. A flat sequence is n points on a line."""
+    points = as_numbers(X, name)
+    if points.ndim not in (1, 2):
+        raise ValueError(f"{name} must have shape (n,) or (n, d), got {points.shape}")
+    if points.size == 0:
+        raise ValueError(f"{name} is empty: its shape is {points.shape}")
+    return points.reshape(len(points), -1)
+
+
+def as_labels(y: ArrayLike, n: int, name: str = "y") -> Labels:
+    """A flat array of n labels of any type, none of them missing."""
+    labels = np.asarray(y)
+    if labels.dtype.kind == "U" and isinstance(y, list | tuple):
+        # numpy would turn a NaN or a number among strings into text.
+        originals = np.asarray(y, dtype=object)
+        if not all(isinstance(label, str) for label in originals.flat):
+            labels = originals
+    if labels.shape not in ((n,), (n, 1)):
+        raise ValueError(f"{name} must hold {n} labels, one per row, got shape {labels.shape}")
+    labels = labels.reshape(n)
+    try:
+        missing = labels.dtype.kind in "fO" and (
+            not np.all(labels == labels) or (labels.dtype == object and None in labels)
+        )
+    except TypeError:  # pandas.NA has no truth value.
+        missing = True
+    if missing:
+        raise ValueError(f"{name} holds a missing label (NaN or None)")
+    return labels
+
+
+def as_weights(w: ArrayLike | None, n: int, name: str = "weights") -> Floats:
+    """n non-negative weights, not all zero. None means equal weights."""
+    if w is None:
+        return np.ones(n)
+    weights = as_numbers(w, name)
+    if weights.shape != (n,):
+        raise ValueError(f"{name} must hold {n} numbers, one per row, got shape {weights.shape}")
+    if weights.min() < 0:
+        raise ValueError(f"{name} must not be negative, got {weights.min()}")
+    if not weights.any():
+        raise ValueError(f"{name} must not all be zero")
+    return weights
+
+
+def check_fraction(value: float, name: str) -> float:
+    """The value, if it lies strictly between 0 and 1."""
+    if not 0 < value < 1:
+        raise ValueError(f"{name} must lie strictly between 0 and 1, got {value}")
+    return value
+
+
+def whole(x: float) -> int:
+    """The ceiling of x, forgiving a relative rounding error of 1e-9."""
+    nearest = round(x)
+    return nearest if math.isclose(x, nearest, rel_tol=1e-9) else math.ceil(x)
+
+
+class Columns:
+    """The columns of the training data, against which later data is checked and put in order."""
+
+    def __init__(self, X: ArrayLike, count: int) -> None:
+        self.names = list(getattr(X, "columns", ()))
+        self.count = count
+
+    def points(self, X: Any, name: str = "X") -> Floats:
+        """`as_points`, with a DataFrame's columns matched by name."""
+        names = list(getattr(X, "columns", ()))
+        if names and self.names and names != self.names:
+            if set(names) != set(self.names):
+                raise ValueError(f"{name} must have the columns {self.names}, got {names}")
+            X = X[self.names]
+        points = as_points(X, name)
+        if points.shape[1] != self.count:
+            raise ValueError(f"{name} must have {self.count} columns, got {points.shape[1]}")
+        return points
