@@ -1,1 +1,93 @@
-"""The algorithms of the sources."""
+"""The algorithms of the sources, in numpy and scipy."""
+
+from .adaptation import AlgorithmA, adapted_minimizers, in_target_boxes, margin_boxes
+from .arrays import whole
+from .classes import Constants, FiniteClass, HypothesisClass
+from .discrepancy import (
+    Boxes,
+    a_distance,
+    is_approximation,
+    is_net,
+    weight_ratio,
+    weight_ratio_estimate,
+)
+from .grouping import grid_boxes
+from .halfspaces import Halfspaces, HalfspaceUnions
+from .intervals import Intervals, Thresholds
+from .learners import ERM, RLM, TwoStage
+from .lipschitzness import PLProfile, opposite_distances, pl_profile
+from .lower_bounds import (
+    adaptation_sample,
+    coin_sample,
+    fingerprint,
+    from_fingerprint,
+    left_right_by_adaptation,
+    left_right_risk,
+    multiplicities,
+    solve_left_right,
+    solve_two_coins,
+    two_coin_risk,
+    two_coins_by_learning,
+)
+from .neighbors import NearestNeighbor, nearest_seen, voronoi_cells
+from .rectangles import Rectangles
+from .symmetrization import ghost_samples, swap
+from .tables import (
+    minimizers,
+    sauer_bound,
+    shatters,
+    split_weights,
+    symmetric_differences,
+    vc_dimension,
+)
+
+__all__ = [
+    "ERM",
+    "RLM",
+    "AlgorithmA",
+    "Boxes",
+    "Constants",
+    "FiniteClass",
+    "HalfspaceUnions",
+    "Halfspaces",
+    "HypothesisClass",
+    "Intervals",
+    "NearestNeighbor",
+    "PLProfile",
+    "Rectangles",
+    "Thresholds",
+    "TwoStage",
+    "a_distance",
+    "adaptation_sample",
+    "adapted_minimizers",
+    "coin_sample",
+    "fingerprint",
+    "from_fingerprint",
+    "ghost_samples",
+    "grid_boxes",
+    "in_target_boxes",
+    "is_approximation",
+    "is_net",
+    "left_right_by_adaptation",
+    "left_right_risk",
+    "margin_boxes",
+    "minimizers",
+    "multiplicities",
+    "nearest_seen",
+    "opposite_distances",
+    "pl_profile",
+    "sauer_bound",
+    "shatters",
+    "solve_left_right",
+    "solve_two_coins",
+    "split_weights",
+    "swap",
+    "symmetric_differences",
+    "two_coin_risk",
+    "two_coins_by_learning",
+    "vc_dimension",
+    "voronoi_cells",
+    "weight_ratio",
+    "weight_ratio_estimate",
+    "whole",
+]

@@ -59,15 +59,42 @@ def as_labels(y: ArrayLike, n: int, name: str = "y") -> Labels:
     return labels
 
 
+def label_codes(labels: Labels, name: str = "y") -> tuple[Labels, Ints]:
+    """The distinct labels in sorted order, and each label's place among them."""
+    try:
+        return np.unique(labels, return_inverse=True)
+    except TypeError as error:
+        raise ValueError(f"{name} mixes labels of different types: {error}") from None
+
+
+def as_bits(values: ArrayLike, name: str) -> Bools:
+    """Booleans, from an array that holds only 0 and 1."""
+    array = np.asarray(values)
+    if array.dtype == bool:
+        return array
+    other = array[(array != 0) & (array != 1)]
+    if other.size:
+        raise ValueError(f"{name} must hold only 0 and 1, got {other[:1].tolist()[0]!r}")
+    return np.asarray(array == 1)
+
+
+def as_masses(values: ArrayLike, atoms: int, name: str) -> Floats:
+    """Non-negative weights or counts, with one for each atom along the last axis."""
+    masses = as_numbers(values, name)
+    if masses.shape[-1:] != (atoms,):
+        raise ValueError(f"{name} must hold {atoms} numbers, one each, got shape {masses.shape}")
+    if masses.min(initial=0) < 0:
+        raise ValueError(f"{name} must not be negative, got {masses.min()}")
+    return masses
+
+
 def as_weights(w: ArrayLike | None, n: int, name: str = "weights") -> Floats:
     """n non-negative weights, not all zero. None means equal weights."""
     if w is None:
         return np.ones(n)
-    weights = as_numbers(w, name)
-    if weights.shape != (n,):
-        raise ValueError(f"{name} must hold {n} numbers, one per row, got shape {weights.shape}")
-    if weights.min() < 0:
-        raise ValueError(f"{name} must not be negative, got {weights.min()}")
+    weights = as_masses(w, n, name)
+    if weights.ndim != 1:
+        raise ValueError(f"{name} must be flat, got shape {weights.shape}")
     if not weights.any():
         raise ValueError(f"{name} must not all be zero")
     return weights
@@ -78,6 +105,13 @@ def check_fraction(value: float, name: str) -> float:
     if not 0 < value < 1:
         raise ValueError(f"{name} must lie strictly between 0 and 1, got {value}")
     return value
+
+
+def check_count(value: int, name: str, least: int = 1) -> int:
+    """The value, if it is a whole number and large enough."""
+    if not isinstance(value, int | np.integer) or value < least:
+        raise ValueError(f"{name} must be a whole number, at least {least}, got {value!r}")
+    return int(value)
 
 
 def whole(x: float) -> int:
@@ -92,6 +126,14 @@ class Columns:
     def __init__(self, X: ArrayLike, count: int) -> None:
         self.names = list(getattr(X, "columns", ()))
         self.count = count
+
+    @staticmethod
+    def of(learner: Any) -> "Columns":
+        """The columns that a learner was fitted on."""
+        columns: Columns | None = getattr(learner, "columns", None)
+        if columns is None:
+            raise ValueError(f"{type(learner).__name__} is not fitted yet: call fit first")
+        return columns
 
     def points(self, X: Any, name: str = "X") -> Floats:
         """`as_points`, with a DataFrame's columns matched by name."""
