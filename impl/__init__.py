@@ -1,5 +1,6 @@
 """The algorithms of the sources, in numpy and scipy."""
 
+from .active import AfterPLAL, NearestInCell, nearest_in_cell, statistical_query
 from .adaptation import AlgorithmA, adapted_minimizers, in_target_boxes, margin_boxes
 from .arrays import whole
 from .classes import Constants, FiniteClass, HypothesisClass
@@ -14,6 +15,7 @@ from .discrepancy import (
 from .grouping import grid_boxes
 from .halfspaces import Halfspaces, HalfspaceUnions
 from .intervals import Intervals, Thresholds
+from .labeling import plal, plal_batch, printed_query_numbers, repaired_query_numbers
 from .learners import ERM, RLM, TwoStage
 from .lipschitzness import PLProfile, opposite_distances, pl_profile
 from .lower_bounds import (
@@ -40,10 +42,12 @@ from .tables import (
     symmetric_differences,
     vc_dimension,
 )
+from .trees import data_diameters
 
 __all__ = [
     "ERM",
     "RLM",
+    "AfterPLAL",
     "AlgorithmA",
     "Boxes",
     "Constants",
@@ -52,6 +56,7 @@ __all__ = [
     "Halfspaces",
     "HypothesisClass",
     "Intervals",
+    "NearestInCell",
     "NearestNeighbor",
     "PLProfile",
     "Rectangles",
@@ -61,6 +66,7 @@ __all__ = [
     "adaptation_sample",
     "adapted_minimizers",
     "coin_sample",
+    "data_diameters",
     "fingerprint",
     "from_fingerprint",
     "ghost_samples",
@@ -73,14 +79,20 @@ __all__ = [
     "margin_boxes",
     "minimizers",
     "multiplicities",
+    "nearest_in_cell",
     "nearest_seen",
     "opposite_distances",
     "pl_profile",
+    "plal",
+    "plal_batch",
+    "printed_query_numbers",
+    "repaired_query_numbers",
     "sauer_bound",
     "shatters",
     "solve_left_right",
     "solve_two_coins",
     "split_weights",
+    "statistical_query",
     "swap",
     "symmetric_differences",
     "two_coin_risk",

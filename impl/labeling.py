@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import as_labels, as_points, check_fraction, whole
+from .grouping import distinct_rows
 from .trees import Array, Cells, Forest, as_samples, ranges
 
 Oracle = Callable[[Array], ArrayLike]
@@ -23,18 +24,33 @@ QueryNumbers = Callable[[int, float, float], int]
 
 def printed_query_numbers(level: int, epsilon: float, delta: float) -> int:
     """q_k as printed, rounded up. Its union bound adds up to 4·delta, not delta."""
-    return whole((2 * level * math.log(2) - math.log(delta)) / epsilon)
+    return whole((level * math.log(4) - math.log(delta)) / epsilon)
 
 
 def repaired_query_numbers(level: int, epsilon: float, delta: float) -> int:
     """⌈(2k ln 2 + ln(4/delta)) / epsilon⌉, for which the error bound holds."""
-    return printed_query_numbers(level, epsilon, delta / 4)
+    return printed_query_numbers(level + 1, epsilon, delta)
 
 
 def rows_to_check(cells: Cells, q: int) -> Cells:
     """The first `q` rows of each cell, or all that it has."""
     sizes = np.minimum(cells.sizes, q)
     return Cells(cells.ids, sizes, cells.rows[ranges(cells.starts, sizes)])
+
+
+def shuffle_front(cells: Cells, q: int, shuffled: Array, rng: np.random.Generator) -> None:
+    """Make each cell's first `q` rows those of a uniformly random order, and mark them `shuffled`.
+
+    A large cell is shuffled only a part at a time: rows left in memory order are faster to read.
+    """
+    front = rows_to_check(cells, q)
+    ready = np.add.reduceat(shuffled[front.rows], front.starts, dtype=np.intp)
+    for i in np.flatnonzero((ready < q) & (cells.sizes > q)):
+        rest = cells.rows[cells.starts[i] + ready[i] : cells.starts[i] + cells.sizes[i]]
+        count = min(len(rest), max(q, len(rest) // 64, 4096))
+        picks = rng.choice(len(rest), count, replace=False)
+        rest[:] = np.concatenate([rest[picks], np.delete(rest, picks)])
+        shuffled[rest[:count]] = True
 
 
 def rows_to_ask(rows: Array, queried: Array) -> Array:
@@ -104,7 +120,12 @@ class BatchLabeling:
         """The queries that each trial pays for if labels are cached by location."""
         forest, rows = self.partition.forest, np.flatnonzero(self.queried)
         trial = rows // forest.m
-        return np.bincount(trial[forest.distinct(rows, trial)], minlength=forest.trials)
+        first, _ = distinct_rows(np.c_[trial, forest.X[rows]])
+        return np.bincount(trial[first], minlength=forest.trials)
+
+    def in_homogeneous_cell(self, X: ArrayLike) -> Array:
+        """Whether new points, (n, d) or (trials, n, d), lie in a cell declared homogeneous."""
+        return self.partition.homogeneous[self.partition.forest.locate(X)]
 
 
 class _Answers:
@@ -142,15 +163,18 @@ def _run(
     """Algorithm 1 on every tree of the forest: labels, the mask of queried rows, and the cells."""
     check_fraction(epsilon, "epsilon")
     check_fraction(delta, "delta")
-    active = forest.roots(shuffle)
+    active = forest.roots()
     answers = _Answers(oracle, len(active.rows))
-    final_cell = np.empty_like(active.rows)
+    shuffled = np.zeros(len(active.rows), bool)
+    finished: list[Cells] = []
     history: list[tuple[Array, ...]] = []
     q = 1
     while True:
         level = len(history)
         # Never fewer than before, so that the checked rows include every label seen in a cell.
         q = max(q, min(query_numbers(level, epsilon, delta), forest.m + 1))
+        if shuffle:
+            shuffle_front(active, q, shuffled, forest.rng)
         checked = rows_to_check(active, q)
         answers.ask(checked.rows)
         seen = answers.labels[checked.rows]
@@ -164,13 +188,15 @@ def _run(
         if (stuck := forest.coincide(active, among=split)).any():
             answers.ask(active.where(stuck).rows)
             split &= ~stuck
-        done = active.where(~split)
-        final_cell[done.rows] = done.per_row(done.ids.astype(final_cell.dtype))
+        finished.append(active.where(~split))
         if not split.any():
             break
         active = active.where(split)
         active = forest.split(active)
 
+    final_cell = np.empty(len(shuffled), active.rows.dtype)
+    for cells in finished:
+        final_cell[cells.rows] = cells.per_row(cells.ids.astype(final_cell.dtype))
     levels, sizes, homogeneous, cell_labels = zip(*history, strict=True)
     labels = np.concatenate(cell_labels, dtype=answers.labels.dtype)[final_cell]
     np.copyto(labels, answers.labels, where=answers.queried)
@@ -201,6 +227,8 @@ def plal(
     >>> result.labels[[0, -1]].tolist(), len(result.queried)
     (['near', 'far'], 116)
     """
+    if not callable(oracle):
+        raise TypeError(f"oracle must be a function of row indices, got a {type(oracle).__name__}")
     forest = Forest(as_points(X, "X")[None], tree, scale, np.random.default_rng(rng))
     labels, queried, partition = _run(forest, oracle, epsilon, delta, query_numbers, shuffle)
     return Labeling(labels, np.flatnonzero(queried), partition)

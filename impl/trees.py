@@ -13,7 +13,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .arrays import as_points
+from .arrays import as_numbers
+from .grouping import distinct_rows
 
 Array = NDArray[Any]
 
@@ -24,10 +25,10 @@ OBLIQUE = -1  # In place of an axis: the cut is across a random direction.
 
 
 def as_samples(points: ArrayLike) -> Array:
-    samples = np.asarray(points)
+    samples = as_numbers(points, "points")
     if samples.ndim != 3 or not samples.size:
         raise ValueError(f"points must have shape (trials, m, d), none zero, got {samples.shape}")
-    return as_points(samples.reshape(-1, samples.shape[2]), "points").reshape(samples.shape)
+    return samples
 
 
 def ranges(starts: Array, sizes: Array) -> Array:
@@ -47,7 +48,7 @@ class Cells:
 
     @cached_property
     def starts(self) -> Array:
-        return np.cumsum(self.sizes) - self.sizes
+        return np.asarray(np.cumsum(self.sizes) - self.sizes)
 
     def per_row(self, per_cell: Array) -> Array:
         return np.repeat(per_cell, self.sizes, axis=0)
@@ -82,7 +83,7 @@ def split_axis(previous: Array, dimension: int) -> Array:
 def coordinate(X: Array, cells: Cells, axis: Array, direction: Array) -> Array:
     """The position of each row along its cell's axis or direction."""
     if axis.min() == axis.max() != OBLIQUE:
-        return X[:, axis[0]][cells.rows]
+        return np.asarray(X[:, axis[0]][cells.rows.astype(np.intp)])
     values: Array = X[cells.rows, cells.per_row(axis)]
     if (oblique := axis == OBLIQUE).any():
         cut = cells.where(oblique)
@@ -125,11 +126,8 @@ class Forest:
             width = np.where(high > low, high - low, most - least)
             self._width = np.where(width > 0, np.maximum(width, 1e-300), np.inf)
 
-    def roots(self, shuffle: bool = False) -> Cells:
+    def roots(self) -> Cells:
         rows = np.arange(len(self.X), dtype=np.int32 if len(self.X) < 2**31 else np.int64)
-        if shuffle:
-            samples = rows.reshape(self.trials, self.m)
-            self.rng.permuted(samples, axis=1, out=samples)
         return Cells(np.arange(self.trials), np.full(self.trials, self.m), rows)
 
     def coincide(self, cells: Cells, among: Array) -> Array:
@@ -142,14 +140,6 @@ class Forest:
             suspects = cells.where(same)
             same[same] = suspects.constant(column[suspects.rows])
         return same
-
-    def distinct(self, rows: Array, group: Array) -> Array:
-        """Positions in `rows` of the first row at each location of each group, group by group."""
-        keys = [*self.X[rows].T, group]
-        order = np.lexsort(keys)
-        new = np.ones(len(rows), bool)
-        new[1:] = np.any([key[order[1:]] != key[order[:-1]] for key in keys], axis=0)
-        return order[new]
 
     def split(self, cells: Cells) -> Cells:
         """The non-empty children of some cells of the newest level, rows in the same order."""
@@ -182,9 +172,20 @@ class Forest:
         self._axis, self._low, self._width = axis[parent], low[kept], width[parent]
         return Cells(ids, sizes[kept], rows)
 
-    def locate(self, X: Array, trial: Array) -> Array:
-        """The smallest non-empty cell of tree `trial[i]` that contains `X[i]`."""
-        cell, rows = trial.copy(), np.arange(len(X))
+    def in_each_trial(self, X: ArrayLike) -> Array:
+        """New points as (trials, n, d). Points of shape (n, d) are shared by all trials."""
+        points, d = as_numbers(X, "X"), self.X.shape[1]
+        if points.shape[:-2] not in ((), (self.trials,)) or points.shape[1:][-1:] != (d,):
+            raise ValueError(
+                f"X must have shape (n, {d}) or ({self.trials}, n, {d}), got {points.shape}"
+            )
+        return np.broadcast_to(points, (self.trials, *points.shape[-2:]))
+
+    def locate(self, points: ArrayLike) -> Array:
+        """The smallest non-empty cell that holds each new point, as (trials, n)."""
+        X = self.in_each_trial(points).reshape(-1, self.X.shape[1])
+        rows = np.arange(len(X))
+        cell = np.repeat(np.arange(self.trials), len(X) // self.trials)
         for cuts in self.cuts:
             slot = np.searchsorted(cuts.ids, cell[rows]).clip(max=len(cuts.ids) - 1)
             was_split = cuts.ids[slot] == cell[rows]
@@ -196,7 +197,7 @@ class Forest:
             child = cuts.children[(values >= cuts.threshold[slot]).astype(np.intp), slot]
             rows = rows[child >= 0]
             cell[rows] = child[child >= 0]
-        return cell
+        return cell.reshape(self.trials, -1)
 
     def _sketch(self, cells: Cells) -> Array:
         """Positions in `cells.rows`. Taking the first few would tie the cuts to PLAL's queries."""
@@ -231,3 +232,33 @@ class Forest:
         lower, upper = np.sort(values[self._sketch(cells)])[:, CUT_RANKS[self.tree]].T
         middle = np.clip(least / 2 + most / 2, lower, upper)
         return values, np.maximum(middle, np.nextafter(least, most))
+
+
+def data_diameters(
+    points: ArrayLike, depth: int, *, tree: str = "dyadic", scale: bool = False, rng: Any = 0
+) -> Array:
+    """The largest distance within any cell, for each sample and each level from 0 to `depth`.
+
+    `points` has shape (trials, m, d) and the result (trials, depth + 1).
+    """
+    forest = Forest(as_samples(points), tree, scale, np.random.default_rng(rng))
+    cells, diameters = forest.roots(), np.zeros((forest.trials, depth + 1))
+    for level in range(depth + 1):
+        cells = cells.where(~forest.coincide(cells, among=np.ones(len(cells.ids), bool)))
+        if not len(cells.ids):
+            break
+        # Only a point whose farthest corner of the bounding box beats a known pair can be an end.
+        X, cell = forest.X[cells.rows], cells.per_row(cells.ids)
+        low, high = (cells.per_row(f.reduceat(X, cells.starts)) for f in (np.minimum, np.maximum))
+        reach = np.hypot.reduce(np.maximum(X - low, high - X), axis=1)
+        ends = np.flatnonzero(reach >= (high - low).max(axis=1))
+        ends = ends[np.sort(distinct_rows(np.c_[cell[ends], X[ends]])[0])]
+        X, cell, trial = X[ends], cell[ends], cells.rows[ends] // forest.m
+        first, gap = np.arange(len(X)), 1
+        while len(first := first[first + gap < len(X)]):
+            first = first[cell[first] == cell[first + gap]]
+            distance = np.hypot.reduce(abs(X[first] - X[first + gap]), axis=1)
+            np.maximum.at(diameters[:, level], trial[first], distance)
+            gap += 1
+        cells = forest.split(cells)
+    return diameters
