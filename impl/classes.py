@@ -84,7 +84,7 @@ def tally(points: Floats, y: ArrayLike, weights: ArrayLike | None) -> tuple[Floa
     labels = as_bits(as_labels(y, len(points)), "y")
     zeros, ones = split_weights(labels, as_weights(weights, len(points)))
     first, group = distinct_rows(points)
-    gains = np.bincount(group, ones) - np.bincount(group, zeros)
+    gains = np.subtract(np.bincount(group, ones), np.bincount(group, zeros), dtype=float)
     leaning = gains != 0 if gains.any() else slice(1)
     return points[first[leaning]], gains[leaning]
 

@@ -57,18 +57,16 @@ def set_masses(source: ArrayLike, target: ArrayLike, sets: Sets) -> tuple[Floats
         if isinstance(sets, Thresholds):
             above = prefix_sums(counts[:, ::-1])
             return above[0] / above[0, -1], above[1] / above[1, -1]
-        return set_masses(
-            *counts, sets=None if isinstance(sets, Boxes) else sets.behaviours(points)
-        )
+        source, target = counts
+        sets = None if isinstance(sets, Boxes) else sets.behaviours(points)
     table = None if sets is None else as_table(sets, "sets")
     atoms = np.atleast_1d(source).shape[-1] if table is None else table.shape[1]
     p, q = _shares(source, atoms, "source"), _shares(target, atoms, "target")
     if table is None:
         return p, q
     blocks = np.array_split(table, 1 + table.size // 2**22)
-    return np.concatenate([p @ b.T for b in blocks], -1), np.concatenate(
-        [q @ b.T for b in blocks], -1
-    )
+    p, q = (np.concatenate([side @ block.T for block in blocks], axis=-1) for side in (p, q))
+    return p, q
 
 
 def heavy_sets(target: Floats, eta: float) -> Bools:

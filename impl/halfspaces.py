@@ -73,7 +73,8 @@ def separate(points: Floats, labels: Bools) -> Halfspace | None:
             np.append(np.zeros(d + 1), -1),
             A_ub=np.column_stack([-signed[active], np.ones(len(active))]),
             b_ub=np.zeros(len(active)),
-            bounds=[(-1, 1) if used else (0, 0) for used in signed.any(axis=0)] + [(0, None)],
+            bounds=[(-1, 1) if used else (0, 0) for used in np.abs(signed).max(axis=0)]
+            + [(0, None)],
             options={"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10},
         )
         if not solution.success or solution.x[-1] < FLAT / 100:

@@ -24,7 +24,7 @@ def opposite_distances(X: ArrayLike, y: ArrayLike) -> Floats:
             own, others = points[side], points[~side]
             nearest = others[Search(others).nearest(own)]
             squared[side] = np.minimum(squared[side], squared_distances(nearest, own))
-    return np.sqrt(squared)[group]
+    return np.asarray(np.sqrt(squared)[group])
 
 
 @dataclass(frozen=True, eq=False)

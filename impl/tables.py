@@ -1,4 +1,4 @@
-"""Classes on a finite support, as boolean tables with a row per hypothesis and a column per atom."""
+"""Classes on a finite support, as boolean tables: a row per hypothesis, a column per atom."""
 
 import math
 from collections.abc import Iterable
