@@ -1,9 +1,13 @@
 """Exact nearest-neighbour search. Of equally near points, every path picks the earliest."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .arrays import Floats, Ints
 from .grouping import distinct_rows
+
+Singles = NDArray[np.float32]
+TILE = 4096
 
 
 def squared_distances(points: Floats, queries: Floats) -> Floats:
@@ -14,24 +18,31 @@ def squared_distances(points: Floats, queries: Floats) -> Floats:
 
 def choose(candidates: Ints, distances: Floats) -> Ints:
     """The earliest of the nearest candidates, which lie along the first axis."""
-    nearest = distances == distances.min(axis=0)
-    return np.asarray(np.where(nearest, candidates, np.iinfo(np.intp).max).min(axis=0))
+    farther = distances > distances.min(axis=0)
+    return np.asarray((candidates + farther * 2**62).min(axis=0))
 
 
 class LineSearch:
     """Binary search among points on a line."""
 
     def __init__(self, points: Floats) -> None:
-        self.rows = distinct_rows(points)[0]
-        self.line = points[self.rows, 0]
+        self.rows = np.argsort(points[:, 0])
+        self.line = points[:, 0].take(self.rows)
+        if (self.line[1:] == self.line[:-1]).any():
+            self.rows = distinct_rows(points)[0]
+            self.line = points[self.rows, 0]
 
     def nearest(self, queries: Floats) -> Ints:
-        order = np.argsort(queries[:, 0])  # Sorted queries walk the line once, within the cache.
-        x = queries[order, 0]
-        above = np.searchsorted(self.line[:-1], x)
-        sides = np.stack([np.maximum(above - 1, 0), above])
+        order = np.argsort(queries[:, 0])
         found = np.empty_like(order)
-        found[order] = choose(self.rows[sides], np.abs(self.line[sides] - x))
+        for start in range(0, len(order), 8192):  # Sorted blocks stay within the cache.
+            block = order[start : start + 8192]
+            x = queries[block, 0]
+            low, high = np.searchsorted(self.line, x[[0, -1]])
+            above = low + np.searchsorted(self.line[low:high], x)
+            sides = np.stack([above - 1, above])
+            gaps = np.abs(self.line.take(sides, mode="clip") - x)
+            found[block] = choose(self.rows.take(sides, mode="clip"), gaps)
         return found
 
 
@@ -42,7 +53,9 @@ class TreeSearch:
         from scipy.spatial import cKDTree
 
         self.rows = _in_cell_order(points)
-        self.tree = cKDTree(points[self.rows], leafsize=24, balanced_tree=False)
+        self.tree = cKDTree(
+            points.take(self.rows, axis=0), leafsize=6 * points.shape[1] + 8, balanced_tree=False
+        )
 
     def ranked(self, queries: Floats, k: int) -> tuple[Ints, Ints]:
         """Each query's k nearest rows in order, and how many of them no further row ties with."""
@@ -58,8 +71,17 @@ class TreeSearch:
         return rows, (distances < distances[:, -1:]).sum(axis=1)
 
     def nearest(self, queries: Floats) -> Ints:
-        found = np.empty(len(queries), np.intp)
-        pending, k = _in_cell_order(queries), 2
+        order = _in_cell_order(queries)
+        # A radius that most queries need no more than prunes the tree before any point is found.
+        probes = np.sort(self.tree.query(queries[:: 1 + len(queries) // 32])[0])
+        radius = 1.25 * probes[-1 - len(probes) // 10] + 1e-100
+        distances, near = self.tree.query(
+            queries.take(order, axis=0), 2, distance_upper_bound=radius
+        )
+        found = np.empty_like(order)
+        found[order] = self.rows.take(near[:, 0], mode="clip")
+        second = np.minimum(distances[:, 1], radius * (1 - 1e-9))
+        pending, k = order[distances[:, 0] >= second], 3
         while len(pending):
             unsettled = []
             for block in np.array_split(pending, 1 + len(pending) * k // 2**20):
@@ -85,71 +107,90 @@ def _in_cell_order(points: Floats) -> Ints:
 
 
 class BlockSearch:
-    """Matrix products in single precision, with every close call settled in double precision."""
+    """Matrix products in single precision, with every close call settled in double precision.
 
+    A product that overflows or underflows counts as a close call.
+    """
+
+    @np.errstate(over="ignore", invalid="ignore")
     def __init__(self, points: Floats) -> None:
-        self.points = points
+        self.points = points.copy()
         self.centre = np.median(points[:: 1 + len(points) // 16], axis=0)
-        self.scale = max(points.max() - self.centre.min(), self.centre.max() - points.min()) or 1
-        # Against a lifted query (q, 1), the row (-2p, |p|²) gives |p - q|² - |q|².
         self.lifted, self.norms = self._lift(points)
-        self.lifted[:, :-1] *= -2
         self.lifted[:, -1] = self.norms**2
 
-    def _lift(self, points: Floats) -> tuple[np.ndarray, Floats]:
+    def _lift(self, points: Floats) -> tuple[Singles, Singles]:
+        """The centred points with a last coordinate of 1, and their norms without it."""
         lifted = np.ones((len(points), points.shape[1] + 1), np.float32)
-        np.divide(points - self.centre, self.scale, out=lifted[:, :-1])
-        return lifted, np.sqrt(np.einsum("ij,ij->i", lifted[:, :-1], lifted[:, :-1]), dtype=float)
+        centred = np.subtract(points, self.centre, out=lifted[:, :-1])
+        return lifted, np.sqrt(np.einsum("ij,ij->i", centred, centred))
 
+    @np.errstate(over="ignore", invalid="ignore")
     def nearest(self, queries: Floats) -> Ints:
         found = np.empty(len(queries), np.intp)
         step = min(512, 64 + 2 * queries.shape[1])
         for start in range(0, len(queries), step):
             block = queries[start : start + step]
-            with np.errstate(over="ignore", invalid="ignore"):  # An overflow is a close call.
-                lifted, norms = self._lift(block)
-                tiles = range(0, len(self.points), 4096)
-                best = np.stack([self._in_tile(block, lifted, norms, tile) for tile in tiles])
+            lifted, norms = self._lift(block)
+            lifted[:, :-1] *= -2  # (-2q, 1) · (p, |p|²) is |p - q|² - |q|².
+            tiles = range(0, len(self.points), TILE)
+            best = np.stack([self._in_tile(block, lifted, norms, tile) for tile in tiles])
             if len(best) > 1:
                 distances = np.stack([squared_distances(self.points[b], block) for b in best])
                 best = choose(best, distances)
             found[start : start + step] = best.ravel()
         return found
 
-    def _in_tile(self, queries: Floats, lifted: np.ndarray, norms: Floats, start: int) -> Ints:
+    def _in_tile(self, queries: Floats, lifted: Singles, norms: Singles, start: int) -> Ints:
         from scipy.spatial.distance import cdist
 
-        tile = slice(start, start + 4096)
+        tile = slice(start, start + TILE)
         scores = lifted @ self.lifted[tile].T
         each, best = np.arange(len(scores)), scores.argmin(axis=1)
         # A point nearer than the best has at most this norm, which bounds its rounding error.
         reach = np.minimum(2 * norms + self.norms[tile][best], self.norms[tile].max())
-        error = (lifted.shape[1] + 8) * 2.0**-22 * reach * (reach + 2 * norms) + 1e-30
+        error = reach * (reach + 2 * norms) * ((lifted.shape[1] + 8) * 2.0**-22) + 1e-30
         limit = scores[each, best] + error
         scores[each, best] = np.inf
         close = np.flatnonzero(~(scores.min(axis=1) > limit))
-        if len(close):
-            scores[each, best] = -np.inf
-            rivals = np.flatnonzero(~(scores[close] > limit[close, None]).all(axis=0))
-            distances = cdist(queries[close], self.points[tile][rivals], "sqeuclidean")
-            best[close] = rivals[distances.argmin(axis=1)]
+        scores[each, best] = -np.inf
+        for first in range(0, len(close), 8):
+            few = close[first : first + 8]
+            rivals = np.flatnonzero(~(scores[few] > limit[few, None]).all(axis=0))
+            distances = cdist(queries[few], self.points[tile][rivals], "sqeuclidean")
+            best[few] = rivals[distances.argmin(axis=1)]
         return np.asarray(start + best)
 
 
+def _suits_a_tree(points: Floats) -> bool:
+    """Whether the points are many for the number of dimensions that they really fill."""
+    from scipy.spatial.distance import cdist
+
+    n, d = points.shape
+    if d > 15 or n < min(32 * 2**d, 1024):
+        return False
+    if n >= 32 * 2**d:
+        return True
+    # In D dimensions the distance to the k-th neighbour grows like k^(1/D).
+    sample = points[:: n // 512]
+    near = np.sort(cdist(sample[:: len(sample) // 24], sample), axis=1)[:, 1:9] + 1e-100
+    return bool(1.3 < np.log2(n / 32) * np.log(near[:, -1:] / near[:, :-1]).mean())
+
+
 class Search:
-    """The fastest of the three searches for the points' shape."""
+    """The fastest of the three searches for these points, of which it keeps a copy."""
 
     def __init__(self, points: Floats) -> None:
-        n, d = points.shape
-        self.rows = np.arange(n)
-        if d > 1 and not np.diff(np.sort(points[:, 0])).all():
+        self.rows: Ints | None = None
+        if points.shape[1] > 1 and not np.diff(np.sort(points[:, 0])).all():
             # Repeated points would all be ties, and would share one leaf of the tree.
             self.rows = np.sort(distinct_rows(points)[0])
-        wide = d > 15 or len(self.rows) < 32 * 2**d
-        self.path = (LineSearch if d == 1 else BlockSearch if wide else TreeSearch)(
-            points[self.rows]
-        )
+            points = points.take(self.rows, axis=0)
+        on_line = points.shape[1] == 1
+        path = LineSearch if on_line else TreeSearch if _suits_a_tree(points) else BlockSearch
+        self.path = path(points)
 
     def nearest(self, queries: Floats) -> Ints:
         """The row of the nearest point to each query."""
-        return self.rows[self.path.nearest(queries)]
+        found = self.path.nearest(queries)
+        return found if self.rows is None else self.rows[found]

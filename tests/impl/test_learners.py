@@ -1,3 +1,4 @@
+import doctest
 import pickle
 
 import numpy as np
@@ -5,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from boundcheck import impl
 from boundcheck.impl import (
     ERM,
     RLM,
@@ -34,6 +36,14 @@ FITS = {
     "TwoStage": lambda X, y: TwoStage(NearestNeighbor(), ERM(Rectangles(3))).fit(X, y, X),
     "AlgorithmA": lambda X, y: AlgorithmA(Halfspaces(3), 1.0).fit(X, y, X),
 }
+MODULES = [
+    impl.discrepancy,
+    impl.learners,
+    impl.lipschitzness,
+    impl.lower_bounds,
+    impl.neighbors,
+    impl.tables,
+]
 every_learner = pytest.mark.parametrize("fit", FITS.values(), ids=FITS)
 
 
@@ -167,3 +177,9 @@ def test_algorithm_a_never_builds_the_grid():
     points = np.random.default_rng(0).random((100, 50))
     model = AlgorithmA(Constants(), 1e-9).fit(points, np.arange(100) < 10, points[:10])
     assert model.kept.sum() == 10 and model.predict(points).all()
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_docstring_examples_run(module):
+    failed, attempted = doctest.testmod(module)
+    assert attempted and not failed

@@ -33,7 +33,9 @@ def test_every_path_takes_the_earliest_nearest_row(path, d, seed, n, side, offse
     assert np.array_equal(found, squared(queries, points).argmin(axis=1))
 
 
-@pytest.mark.parametrize(("n", "d", "side"), [(5000, 1, 900), (9000, 3, 24), (9000, 16, 2)])
+@pytest.mark.parametrize(
+    ("n", "d", "side"), [(5000, 1, 900), (9000, 3, 24), (3000, 9, 3), (9000, 16, 2)]
+)
 def test_large_samples_with_ties_against_brute_force(n, d, side):
     rng = np.random.default_rng(0)
     X, queries = 2 * rng.integers(side, size=(n, d)), rng.integers(-1, 2 * side, size=(4200, d))
@@ -51,6 +53,12 @@ def test_single_precision_never_decides_a_close_call(far):
     found = NearestNeighbor().fit(X, np.arange(200)).predict(queries)
     distances = squared(queries, X)
     assert distances[np.arange(200), found] == pytest.approx(distances.min(axis=1), rel=1e-14)
+
+
+@pytest.mark.parametrize("scale", [1e-30, 1e-21, 1e18, 6e18, 1e19, 1e45])
+def test_scales_beyond_single_precision(scale):
+    X, queries = scale * np.random.default_rng(0).normal(size=(2, 200, 5))
+    assert np.array_equal(BlockSearch(X).nearest(queries), squared(queries, X).argmin(axis=1))
 
 
 @pytest.mark.parametrize("d", [1, 2, 8, 50])
