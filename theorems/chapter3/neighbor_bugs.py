@@ -48,7 +48,7 @@ def _squared(gaps: Floats) -> Floats:
 
 
 def _second_nearest_cells(real: Any, samples: Any, labels: Any) -> tuple[Floats, Any]:
-    """Each cell splits where the points on its two sides are equally far, and takes their labels."""
+    """A cell splits where its two neighbours are equally far, and takes their labels."""
     middles, cells = real(samples, labels)
     if cells.shape[1] == 1:
         return middles, cells
