@@ -45,7 +45,6 @@ def check(
 def examine(claim: Claim, settings: Settings, stored: Sequence[str] = ()) -> Result:
     """`check` as a pure function."""
     run = _Check(Cases(claim, settings))
-    draw = None
     try:
         result = run.replay(settings.case) if settings.case else run.everything(stored)
     except UsageError:
@@ -55,9 +54,7 @@ def examine(claim: Claim, settings: Settings, stored: Sequence[str] = ()) -> Res
         if (culprit := run.cases.current) and culprit.params:
             message += f", in the case {parameters(culprit.shown)}"
         result = claim.result("error", message=message, confirmations=run.confirmations)
-    if result.counterexample:
-        draw = result.counterexample.draw
-    return replace(result, replay=replay_command(claim, settings, draw))
+    return replace(result, replay=replay_command(claim, settings, result))
 
 
 class _Refuted(Exception):

@@ -26,6 +26,7 @@ class Constant:
     of: str = "bound"  # or "limit", the ε inside the event
     case: Case | None = None  # against the tightened bound
     message: str = ""
+    error: bool = False
 
     def __repr__(self) -> str:
         if self.factor is None or self.case is None:
@@ -52,7 +53,7 @@ def find_constant(claim: Claim, settings: Settings) -> Constant:
     result = examine(claim, replace(settings, shrink=False))
     measured = [case for case in result.cases if case.estimate is not None]
     if not measured:
-        return Constant(claim.id, None, message=result.message)
+        return Constant(claim.id, None, message=result.message, error=result.verdict == "error")
     cases = Cases(claim, settings)
     ways = [("bound", Comparison.tightened, lambda c: (c.least_ratio or 0, c.ratio or 0))]
     if any(case.slack is not None for case in measured):

@@ -25,8 +25,10 @@ def parameters(params: Mapping[str, Any]) -> str:
 
 def measurement(case: Case) -> str:
     """The estimate, its interval and the bound, with digits enough to tell them apart."""
-    shown = {value for value in (case.estimate, case.bound, *case.interval) if value is not None}
-    digits = next((d for d in range(4, 11) if len({number(v, d) for v in shown}) == len(shown)), 4)
+    pairs = [(value, case.bound) for value in (case.estimate, *case.interval)]
+    digits = max(
+        next((d for d in range(4, 11) if number(a, d) != number(b, d)), 4) for a, b in pairs
+    )
     text = number(case.estimate, digits)
     if case.trials:
         low, high = (number(end, digits) for end in case.interval)
@@ -35,7 +37,7 @@ def measurement(case: Case) -> str:
     return f"{text}, claimed {case.relation} {number(case.bound, digits)}"
 
 
-def replay_command(claim: Claim, settings: Settings, draw: str | None) -> str:
+def replay_command(claim: Claim, settings: Settings, result: Result) -> str:
     """The command that repeats this check, or just its counterexample."""
     if not claim.file:
         return ""
@@ -46,13 +48,18 @@ def replay_command(claim: Claim, settings: Settings, draw: str | None) -> str:
     words += ["-k", claim.id, "--seed", str(settings.seed)]
     words += ["--profile", settings.profile] * (settings.profile != "quick")
     words += ["--effort", f"{settings.effort:g}"] * (settings.effort != 1)
-    words += ["--case", draw] if draw else ["--no-pinned"] * (not settings.pinned)
+    if result.counterexample:
+        words += ["--case", result.counterexample.draw]
+    elif not settings.pinned:
+        words.append("--no-pinned")
     return shlex.join(words)
 
 
-def line(label: str, text: str) -> str:
-    indents = {"initial_indent": f"  {label:<10}", "subsequent_indent": " " * 12}
-    return "\n".join(textwrap.TextWrapper(WIDTH, **indents, break_on_hyphens=False).wrap(text))  # type: ignore[arg-type]
+def line(label: str, text: str, indent: int = 12) -> str:
+    first, rest = f"  {label}".ljust(indent), " " * indent
+    return textwrap.fill(
+        text, WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
+    )
 
 
 def headline(result: Result) -> str:

@@ -190,11 +190,23 @@ class SequentialTest(Test):
             note=self._note(outcome, (high - tally.bound) * tally.width),
         )
 
+    def _extremes(self) -> str:
+        event = self.comparison.event
+        if event is None or event.threshold is None:
+            return ""
+        values = np.concatenate(self.tally.values)
+        limit = event.threshold.limit
+        return (
+            f"; values ran from {values.min():.6g} to {values.max():.6g}, the limit is {limit:.6g}"
+        )
+
     def _note(self, outcome: Outcome, excess: float) -> str:
         if outcome == "tight":
             if self.certain and self.comparison.event:
                 return f"no trial failed, so failures are rarer than {excess:.2g}"
             return f"an excess of up to {excess:.2g} is still possible"
+        if outcome == "violated" and self.tally.bound == 0 and self.comparison.event:
+            return f"{self.tally.least.total:,.0f} of the trials failed{self._extremes()}"
         if outcome != "undecided":
             return ""
         if self.tally.trials and not self.tally.least.count:
