@@ -7,7 +7,7 @@ order. PLAL's error bound needs exactly that.
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -77,7 +77,7 @@ class Cuts:
 
 def split_axis(previous: Array, dimension: int) -> Array:
     """The axis to cut after `previous`: each in turn."""
-    return (previous + 1) % dimension
+    return np.asarray((previous + 1) % dimension)
 
 
 def coordinate(X: Array, cells: Cells, axis: Array, direction: Array) -> Array:
@@ -85,14 +85,13 @@ def coordinate(X: Array, cells: Cells, axis: Array, direction: Array) -> Array:
     if axis.min() == axis.max() != OBLIQUE:
         return np.asarray(X[:, axis[0]][cells.rows.astype(np.intp)])
     values: Array = X[cells.rows, cells.per_row(axis)]
-    if (oblique := axis == OBLIQUE).any():
-        cut = cells.where(oblique)
-        with np.errstate(over="ignore", invalid="ignore"):  # Far outliers may land anywhere.
-            along = sum(
-                column[cut.rows] * cut.per_row(weight)
-                for column, weight in zip(X.T, direction[oblique].T, strict=True)
-            )
-        values[cells.per_row(oblique)] = np.nan_to_num(along)
+    if (axis == OBLIQUE).any():
+        cell = cells.per_row(np.arange(len(axis)))
+        oblique = np.flatnonzero(axis[cell] == OBLIQUE)
+        for at in np.array_split(oblique, 1 + len(oblique) * X.shape[1] // 2**16):
+            with np.errstate(over="ignore", invalid="ignore"):  # Far outliers may land anywhere.
+                terms = X.take(cells.rows[at], axis=0) * direction.take(cell[at], axis=0)
+                values[at] = np.nan_to_num(terms.sum(axis=1))
     return values
 
 
@@ -243,22 +242,30 @@ def data_diameters(
     """
     forest = Forest(as_samples(points), tree, scale, np.random.default_rng(rng))
     cells, diameters = forest.roots(), np.zeros((forest.trials, depth + 1))
-    for level in range(depth + 1):
-        cells = cells.where(~forest.coincide(cells, among=np.ones(len(cells.ids), bool)))
-        if not len(cells.ids):
-            break
-        # Only a point whose farthest corner of the bounding box beats a known pair can be an end.
-        X, cell = forest.X[cells.rows], cells.per_row(cells.ids)
+    if forest.fixed:  # Duplicates move neither its cuts nor a diameter.
+        rows = np.sort(distinct_rows(np.c_[cells.per_row(cells.ids), forest.X])[0])
+        cells = Cells(cells.ids, np.bincount(rows // forest.m), rows)
+    for longest in diameters.T:
+        X, trial = forest.X.take(cells.rows, axis=0), cells.rows // forest.m
         low, high = (cells.per_row(f.reduceat(X, cells.starts)) for f in (np.minimum, np.maximum))
-        reach = np.hypot.reduce(np.maximum(X - low, high - X), axis=1)
-        ends = np.flatnonzero(reach >= (high - low).max(axis=1))
-        ends = ends[np.sort(distinct_rows(np.c_[cell[ends], X[ends]])[0])]
-        X, cell, trial = X[ends], cell[ends], cells.rows[ends] // forest.m
+        reach = _lengths(np.maximum(X - low, high - X))  # To the farthest corner of the cell's box.
+        peaks = np.flatnonzero(reach == cells.per_row(np.maximum.reduceat(reach, cells.starts)))
+        outermost = X[peaks[np.searchsorted(peaks, cells.starts)]]
+        np.maximum.at(longest, trial, _lengths(X - cells.per_row(outermost)))
+        # Only points that reach farther than those pairs can beat them; try all their pairs.
+        ends = reach > longest[trial]
+        X, trial, cell = X[ends], trial[ends], cells.per_row(cells.ids)[ends]
         first, gap = np.arange(len(X)), 1
         while len(first := first[first + gap < len(X)]):
             first = first[cell[first] == cell[first + gap]]
-            distance = np.hypot.reduce(abs(X[first] - X[first + gap]), axis=1)
-            np.maximum.at(diameters[:, level], trial[first], distance)
+            np.maximum.at(longest, trial[first], _lengths(X[first] - X[first + gap]))
             gap += 1
-        cells = forest.split(cells)
+        if not reach.any():
+            break
+        cells = forest.split(cells.where(reach[cells.starts] > 0))
     return diameters
+
+
+def _lengths(vectors: Array) -> Array:
+    """Euclidean lengths, without the underflow of squares."""
+    return np.asarray(reduce(np.hypot, np.abs(vectors).T))
