@@ -75,8 +75,7 @@ class AlgorithmA(ProperLearner):
                 f"no row of X shares a box with a row of X_target at margin={self.margin}, so "
                 "nothing is left to learn from; use a larger margin or more points"
             )
-        self.hypothesis = self.hypotheses.erm(source[self.kept], ones[self.kept])
-        return self
+        return self._keep(self.hypotheses.erm(source[self.kept], ones[self.kept]))
 
     def __repr__(self) -> str:
         return f"AlgorithmA({self.hypotheses!r}, margin={self.margin})"

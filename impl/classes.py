@@ -3,9 +3,8 @@
 import itertools
 import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -33,8 +32,17 @@ from .tables import (
 )
 
 
-class Hypothesis(Protocol):
-    def predict(self, X: ArrayLike) -> Bools: ...
+@dataclass(frozen=True)
+class Hypothesis(ABC):
+    """A 0/1 classifier. It checks points against the columns that it was fitted on, if any."""
+
+    columns: Columns | None = field(default=None, kw_only=True, repr=False, compare=False)
+
+    def predict(self, X: ArrayLike) -> Bools:
+        return self._predict(self.columns.points(X) if self.columns else as_points(X))
+
+    @abstractmethod
+    def _predict(self, points: Floats) -> Bools: ...
 
 
 class HypothesisClass(ABC):
@@ -61,7 +69,8 @@ class HypothesisClass(ABC):
 
     def erm(self, X: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None) -> Hypothesis:
         """A hypothesis with the least weighted error on 0/1 labels."""
-        return self._erm(*tally(self.points(X), y, weights))
+        points = self.points(X)
+        return replace(self._erm(*tally(points, y, weights)), columns=Columns(X, points.shape[1]))
 
     def points(self, X: ArrayLike, name: str = "X") -> Floats:
         """X as points of the class's domain."""
@@ -95,11 +104,11 @@ def best_row(table: Bools, gains: Floats) -> int:
 
 
 @dataclass(frozen=True)
-class Constant:
+class Constant(Hypothesis):
     label: bool
 
-    def predict(self, X: ArrayLike) -> Bools:
-        return np.full(len(as_points(X)), self.label)
+    def _predict(self, points: Floats) -> Bools:
+        return np.full(len(points), self.label)
 
 
 @dataclass(frozen=True)
@@ -121,12 +130,12 @@ class Constants(HypothesisClass):
 
 
 @dataclass(frozen=True)
-class TableRow:
+class TableRow(Hypothesis):
     index: int
     owner: "FiniteClass" = field(repr=False)
 
-    def predict(self, X: ArrayLike) -> Bools:
-        return np.asarray(self.owner.table[self.index, self.owner.atoms(X)])
+    def _predict(self, points: Floats) -> Bools:
+        return np.asarray(self.owner.table[self.index, self.owner.atoms(points)])
 
 
 class FiniteClass(HypothesisClass):

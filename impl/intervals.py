@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from .arrays import Bools, Columns, Floats, check_count
-from .classes import HypothesisClass
+from .arrays import Bools, Floats, check_count
+from .classes import Hypothesis, HypothesisClass
 from .tables import MAX_CELLS, check_size
 
 
@@ -41,13 +40,13 @@ def best_runs(gains: Floats, k: int) -> list[tuple[int, int]]:
 
 
 @dataclass(frozen=True)
-class Threshold:
+class Threshold(Hypothesis):
     """1 from `cut` upwards."""
 
     cut: float
 
-    def predict(self, X: ArrayLike) -> Bools:
-        return Columns((), 1).points(X)[:, 0] >= self.cut
+    def _predict(self, points: Floats) -> Bools:
+        return points[:, 0] >= self.cut
 
 
 @dataclass(frozen=True)
@@ -69,13 +68,13 @@ class Thresholds(HypothesisClass):
 
 
 @dataclass(frozen=True)
-class IntervalUnion:
+class IntervalUnion(Hypothesis):
     """1 on each [low, high) of `intervals`, which are in order."""
 
     intervals: tuple[tuple[float, float], ...]
 
-    def predict(self, X: ArrayLike) -> Bools:
-        x = Columns((), 1).points(X)[:, 0]
+    def _predict(self, points: Floats) -> Bools:
+        x = points[:, 0]
         return np.asarray(np.searchsorted(np.ravel(self.intervals), x, side="right") % 2 == 1)
 
 

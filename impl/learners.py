@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Protocol, Self
 
 import numpy as np
@@ -52,6 +53,10 @@ class ProperLearner:
         self.columns = Columns(X, points.shape[1])
         return points, ones
 
+    def _keep(self, hypothesis: Hypothesis) -> Self:
+        self.hypothesis = replace(hypothesis, columns=self.columns)
+        return self
+
     def predict(self, X: ArrayLike) -> Labels:
         points = Columns.of(self).points(X)
         return self.names[self.hypothesis.predict(points).astype(np.intp)]
@@ -71,8 +76,7 @@ class ERM(ProperLearner):
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         points, ones = self._read(X, y)
         weights = as_weights(sample_weight, len(points), "sample_weight")
-        self.hypothesis = self.hypotheses.erm(points, ones, weights)
-        return self
+        return self._keep(self.hypotheses.erm(points, ones, weights))
 
     def __repr__(self) -> str:
         return f"ERM({self.hypotheses!r})"
@@ -101,14 +105,12 @@ class RLM(ProperLearner):
         zeros, ones = split_weights(labels, weights)
         if isinstance(self.hypotheses, FiniteClass):
             atoms, table = self.hypotheses.atoms(points), self.hypotheses.table
-            totals = (np.bincount(atoms, side, table.shape[1]) for side in (zeros, ones))
-            row = minimizers(table, next(totals), next(totals), self.penalty)
-            self.hypothesis = TableRow(int(row), self.hypotheses)
-        else:
-            best = [each.erm(points, labels, weights) for each in self.hypotheses]
-            table = np.array([hypothesis.predict(points) for hypothesis in best])
-            self.hypothesis = best[int(minimizers(table, zeros, ones, self.penalty))]
-        return self
+            on_zero, on_one = (np.bincount(atoms, side, table.shape[1]) for side in (zeros, ones))
+            row = minimizers(table, on_zero, on_one, self.penalty)
+            return self._keep(TableRow(int(row), self.hypotheses))
+        best = [each.erm(points, labels, weights) for each in self.hypotheses]
+        table = np.array([hypothesis.predict(points) for hypothesis in best])
+        return self._keep(best[int(minimizers(table, zeros, ones, self.penalty))])
 
     def __repr__(self) -> str:
         return f"RLM({self.hypotheses!r}, {self.penalty!r})"

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from .arrays import Bools, Columns, Floats, Ints, check_count
-from .classes import HypothesisClass, best_row
+from .arrays import Bools, Floats, Ints, check_count
+from .classes import Hypothesis, HypothesisClass, best_row
 from .intervals import Intervals, best_runs, prefix_sums
 from .tables import check_size, combine
 
@@ -73,14 +72,13 @@ def _best_block(grid: Grid, gains: Floats) -> Bools:
 
 
 @dataclass(frozen=True)
-class Rectangle:
+class Rectangle(Hypothesis):
     """1 where low ≤ x ≤ high in every coordinate."""
 
     low: tuple[float, ...]
     high: tuple[float, ...]
 
-    def predict(self, X: ArrayLike) -> Bools:
-        points = Columns((), len(self.low)).points(X)
+    def _predict(self, points: Floats) -> Bools:
         return np.asarray(((points >= self.low) & (points <= self.high)).all(axis=1))
 
 

@@ -174,7 +174,7 @@ def _suits_a_tree(points: Floats) -> bool:
     # In D dimensions the distance to the k-th neighbour grows like k^(1/D).
     sample = points[:: n // 512]
     near = np.sort(cdist(sample[:: len(sample) // 24], sample), axis=1)[:, 1:9] + 1e-100
-    return bool(1.3 < np.log2(n / 32) * np.log(near[:, -1:] / near[:, :-1]).mean())
+    return bool(np.log2(n / 32) * np.log(near[:, -1:] / near[:, :-1]).mean() > 1.3)
 
 
 class Search:

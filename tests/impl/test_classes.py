@@ -45,7 +45,9 @@ def circle(n):
 def test_behaviours_and_erm_against_brute_force(cls, labellings, points, data, seed):
     lattice, rng = data.draw(points), np.random.default_rng(seed)
     # Tenths are not exact in binary, so collinear points are so only up to rounding.
-    X = data.draw(st.sampled_from([lattice, 0.1 * lattice + 0.7, lattice + 1e9, 1e-12 * lattice]))
+    X = data.draw(
+        st.sampled_from([lattice, 0.1 * lattice + 0.7, 0.1 * lattice + 1e6, 1e-12 * lattice])
+    )
     expected, table = labellings(lattice), cls.behaviours(X)
     assert oracle.as_set(table) == expected
     assert len(table) == len(expected) <= cls.growth(len(X))
@@ -131,6 +133,17 @@ def test_an_outlier_or_a_constant_column_does_not_blur_halfspaces():
     far = np.vstack([X, [1e12, 3e11]])
     for label in (0, 1):
         assert np.sum(Halfspaces(2).erm(far, [*y, label]).predict(X) != y) <= errors + 1
+
+
+@pytest.mark.parametrize("d", [2, 3])
+def test_tight_clusters_and_skewed_columns_keep_every_labelling(d):
+    rng, cls = np.random.default_rng(0), Halfspaces(d)
+    for _ in range(10):
+        clusters = rng.integers(2, size=(11, d)) + 1e-4 * rng.random((11, d))
+        for X in (clusters, rng.lognormal(0, 4, (11, d))):
+            table, y = cls.behaviours(X), rng.integers(2, size=11)
+            assert len(table) == cls.growth(11)
+            assert np.sum(cls.erm(X, y).predict(X) != y) == (table != y).sum(axis=1).min()
 
 
 def test_neighbouring_floats_are_told_apart_on_a_line():

@@ -67,6 +67,12 @@ def test_data_frames_are_matched_by_column_name(fit):
         model.predict(frame.rename(columns={"a": "z"}))
 
 
+def test_a_hypothesis_matches_columns_by_name_too():
+    frame = pytest.importorskip("pandas").DataFrame(X, columns=list("abc"))
+    for hypothesis in (Rectangles(3).erm(frame, Y), ERM(Halfspaces(3)).fit(frame, Y).hypothesis):
+        assert np.array_equal(hypothesis.predict(frame[list("cab")]), Y)
+
+
 @every_learner
 def test_inputs_are_neither_modified_nor_kept(fit):
     points, labels = X.copy(), Y.copy()
