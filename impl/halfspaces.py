@@ -12,6 +12,8 @@ from .hyperplanes import Frame, Halfspace, best_halfplane, linear_labellings, re
 from .intervals import Intervals, Thresholds, best_runs, cuts_between, prefix_sums
 from .tables import check_size, combine, distinct_labellings, sauer_bound
 
+__all__ = ["Halfspace", "HalfspaceUnion", "HalfspaceUnions", "Halfspaces"]
+
 MAX_UNION_LABELLINGS = 10_000
 
 
