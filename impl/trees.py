@@ -89,7 +89,7 @@ def coordinate(X: Array, cells: Cells, axis: Array, direction: Array) -> Array:
         cell = cells.per_row(np.arange(len(axis)))
         oblique = np.flatnonzero(axis[cell] == OBLIQUE)
         for at in np.array_split(oblique, 1 + len(oblique) * X.shape[1] // 2**16):
-            pairs = X.take(cells.rows[at], axis=0), direction.take(cell[at], axis=0)
+            pairs = np.ascontiguousarray(X[cells.rows[at]]), direction.take(cell[at], axis=0)
             values[at] = np.nan_to_num(np.einsum("ij,ij->i", *pairs))  # Far outliers overflow.
     return values
 
