@@ -23,14 +23,16 @@ from boundcheck.impl import (
 )
 from boundcheck.impl.arrays import Bools, Floats, check_count
 from boundcheck.impl.classes import Constant
-from boundcheck.impl.halfspaces import Halfspace, HalfspaceUnion
+from boundcheck.impl.halfspaces import HalfspaceUnion
+from boundcheck.impl.hyperplanes import Halfspace
 from boundcheck.impl.intervals import IntervalUnion, Threshold
 from boundcheck.impl.learners import ProperLearner
 from boundcheck.impl.rectangles import Rectangle
 
 from .checks import check_range
-from .finite import Atoms, with_coordinates
+from .finite import Atoms
 from .interface import Classifier, Distribution, flip_coins, in_blocks
+from .rows import with_coordinates
 
 
 @dataclass(eq=False)
@@ -48,7 +50,11 @@ class Continuous(Distribution):
         self._contrast = 1 - 2 * self.noise
 
     def _points(self, rng: Generator, shape: tuple[int, ...]) -> Floats:
-        return rng.random((*shape, self.dimension))
+        return self._quantile(rng.random((*shape, self.dimension)))
+
+    def _quantile(self, U: Floats) -> Floats:
+        """The inverse of `_cdf`, for any leading axes."""
+        return U
 
     def _cdf(self, X: Floats) -> Floats:
         """Each axis's distribution function, at (n, dimension) points of the cube."""
@@ -158,20 +164,37 @@ class Continuous(Distribution):
         if self.dimension > 1:
             return super()._neighbor_errors(target, rng, m, trials, test_points)
         all_zeros, all_ones = target.box_masses(0, 1)
+        pieces = len(self._cuts() or []) + 1
+        reduce = self.bayes_error == 0 and m > 16 * pieces
 
         def block(count: int) -> Floats:
             cuts, cells = neighbors.voronoi_cells(
-                self._points(rng, (count, m))[..., 0],
+                self._extremes(rng, m, count) if reduce else self._points(rng, (count, m))[..., 0],
                 lambda line: flip_coins(rng, self._chances(line[..., None])),
             )
             # Start from the last cell's label everywhere, and correct it below each change.
-            trial, place = np.divmod(np.flatnonzero(cells[:, 1:] != cells[:, :-1]), max(m - 1, 1))
+            trial, place = np.divmod(np.flatnonzero(np.diff(cells)), max(cuts.shape[1], 1))
             zeros, ones = target.box_masses(0, cuts[trial, place])
             corrections = np.where(cells[trial, place], zeros - ones, ones - zeros)
             last: Floats = np.where(cells[:, -1], all_zeros, all_ones)
             return last + np.bincount(trial, corrections, count)
 
-        return in_blocks(block, trials, 2**16 // m)
+        return in_blocks(block, trials, 2**16 // (2 * pieces if reduce else m))
+
+    def _extremes(self, rng: Generator, m: int, trials: int) -> Floats:
+        """Of m draws on a line, the first and last in each piece of one label: (trials, 2·pieces).
+
+        The draws between them change no nearest-neighbour label, so any m costs the same.
+        """
+        edges = np.unique(self._cdf(np.array([0, *(self._cuts() or []), 1.0])[:, None]))
+        counts = rng.multinomial(m, np.diff(edges), trials)
+        first = 1 - rng.random(counts.shape) ** (1 / np.maximum(counts, 1))
+        rest = rng.random(counts.shape) ** (1 / np.maximum(counts - 1, 1))
+        last = first + (1 - first) * rest * (counts > 1)
+        U = edges[:-1] + np.diff(edges) * np.stack([first, last])
+        # An empty piece repeats a point of the fullest one.
+        U = np.where(counts > 0, U, U[0, np.arange(trials), counts.argmax(axis=1), None])
+        return self._quantile(np.hstack([*U])[..., None])[..., 0]
 
 
 def unwrap(classifier: Classifier) -> Classifier:

@@ -13,9 +13,9 @@ from boundcheck.impl.classes import Constant
 
 from .checks import check_range
 from .continuous import Continuous, unwrap
-from .finite import with_coordinates
 from .interface import Classifier, Distribution, Pair
 from .layers import Zigzag
+from .rows import with_coordinates
 
 
 @dataclass(eq=False)
@@ -109,7 +109,9 @@ class Slab(Continuous):
         super().__post_init__()
         self._corners = np.repeat([[[0.0]], [[1.0]]], self.dimension, axis=2)
         self._corners[:, 0, 0] = self.low, self.high
-        self.mass = float(self.base._mass(*self._corners)[0])
+        self._start, end = (self.base._cdf(corner)[0] for corner in self._corners)
+        self._spans = end - self._start
+        self.mass = float(self._spans[0])
         check_range(self.mass, "the mass between low and high", 1e-3, math.inf)
 
     @property
@@ -146,8 +148,11 @@ class Slab(Continuous):
     def _radii(self, X: Floats) -> Floats:
         return self.base._radii(X)
 
-    def _mass(self, low: Floats, high: Floats) -> Floats:
-        return self.base._mass(low.clip(*self._corners), high.clip(*self._corners)) / self.mass
+    def _cdf(self, X: Floats) -> Floats:
+        return np.asarray((self.base._cdf(X.clip(*self._corners)) - self._start) / self._spans)
+
+    def _quantile(self, U: Floats) -> Floats:
+        return self.base._quantile(self._start + U * self._spans)
 
     def _ones(self, low: Floats, high: Floats) -> Floats:
         return self.base._ones(low.clip(*self._corners), high.clip(*self._corners)) / self.mass

@@ -109,7 +109,7 @@ def atoms(
 def pairs(
     dimension: Dimension = UP_TO_EIGHT,
     *,
-    max_atoms: int = 256,
+    max_atoms: int = 200,
     noisy: bool = False,
     covered: bool = True,
 ) -> SearchStrategy[AtomPair]:

@@ -1,7 +1,5 @@
 """Weighted atoms, drawn or taken from real data, with everything about them exact."""
 
-import hashlib
-import math
 from functools import cached_property
 from typing import Any, Self
 
@@ -35,9 +33,8 @@ from .interface import (
     flip_coins,
     in_blocks,
 )
+from .rows import describe, merge_rows, to_unit_cube, with_coordinates
 from .steps import PLSteps, least_radii
-
-LISTED_NUMBERS = 2000  # A repr with more numbers than this gives a digest instead.
 
 
 class Atoms(Distribution):
@@ -248,41 +245,3 @@ class Atoms(Distribution):
             )
             weights = counts / SKETCH_POINTS
         return self.points[shown], weights, self.labels[shown]
-
-
-def with_coordinates(X: ArrayLike, dimension: int) -> Floats:
-    """Points of any leading shape, with the coordinates last. A flat X is points on a line."""
-    points = as_numbers(X, "X")
-    if dimension == 1 and points.ndim <= 1:
-        return points.reshape(-1, 1)
-    if points.ndim < 2 or points.shape[-1] != dimension:
-        raise ValueError(f"X must have shape (..., n, {dimension}), got {points.shape}")
-    return points
-
-
-def merge_rows(rows: Floats, weights: Floats, ones: Bools) -> tuple[Floats, Floats, Floats, Ints]:
-    """The distinct rows, their total weights and shares of label 1, and each row's atom."""
-    first, group = distinct_rows(rows)
-    totals = np.bincount(group, weights).astype(float)
-    return (
-        rows[first],
-        totals,
-        np.bincount(group, weights * ones) / np.where(totals, totals, 1),
-        group,
-    )
-
-
-def to_unit_cube(points: Floats) -> Floats:
-    span = np.ptp(points, axis=0)
-    return np.asarray((points - points.min(axis=0)) / np.where(span, span, math.inf))
-
-
-def describe(name: str, points: Floats, *columns: Floats) -> str:
-    """The call that rebuilds a finite object or, if that would be too long, a digest of it."""
-    count, dimension = points.shape
-    if count * (dimension + len(columns)) > LISTED_NUMBERS:
-        digest = hashlib.sha256(np.column_stack([points, *columns]).tobytes()).hexdigest()[:12]
-        return f"<{name}: {count} points, dimension {dimension}, too long to list, digest {digest}>"
-    arrays = (points[:, 0] if dimension == 1 else points, *columns)
-    exact = (a.astype(int) if (a % 1 == 0).all() and abs(a).max() < 1e15 else a for a in arrays)
-    return f"{name}({', '.join(str(array.tolist()) for array in exact)})"

@@ -14,8 +14,9 @@ from boundcheck.impl.learners import binary_labels
 from boundcheck.impl.tables import MAX_CELLS, check_size, combine, symmetric_differences
 
 from .checks import check_range
-from .finite import Atoms, describe, merge_rows, to_unit_cube
+from .finite import Atoms
 from .interface import TIE, Pair
+from .rows import describe, merge_rows, to_unit_cube
 from .steps import PLSteps
 
 

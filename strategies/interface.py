@@ -13,7 +13,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from boundcheck.impl import HypothesisClass, neighbors
+from boundcheck.impl import HypothesisClass, neighbors, search
 from boundcheck.impl.arrays import Bools, Floats, as_bits, as_labels, check_count
 
 Seed = Generator | int | None
@@ -22,7 +22,7 @@ Layer = dict[str, Any]
 
 TIE = 1e-9
 SKETCH_POINTS = 400
-TEST_POINTS = 32
+TEST_POINTS = 16
 
 
 class Rebuildable:
@@ -130,12 +130,9 @@ class Distribution(Rebuildable, ABC):
         def block(count: int) -> Floats:
             X, y = self._sample(rng, (count, m))
             tests, truth = target._sample(rng, (count, test_points))
-            guesses = [
-                neighbors.NearestNeighbor().fit(X[i], y[i]).predict(tests[i]) for i in range(count)
-            ]
-            return np.asarray(np.mean(guesses != truth, axis=1))
+            return np.asarray(np.mean(_neighbor_labels(X, y, tests) != truth, axis=1))
 
-        return in_blocks(block, trials, 2**17 // ((m + test_points) * self.dimension))
+        return in_blocks(block, trials, 2**16 // (m * test_points * self.dimension))
 
     def sketch(self) -> list[Layer]:
         """Plain data for a picture: one layer of at most 400 points, or none above the plane."""
@@ -198,6 +195,18 @@ class Pair(Rebuildable, ABC):
         """The layers "source" and "target", or none above the plane."""
         sides = {"source": self.source, "target": self.target}
         return [layer | {"name": name} for name in sides for layer in sides[name].sketch()]
+
+
+def _neighbor_labels(X: Floats, y: Bools, tests: Floats) -> Bools:
+    """For each trial, the labels that the nearest-neighbour rule gives to its test points."""
+    if tests.shape[1] > 64 or X.size * tests.shape[1] > 2**20:
+        rules = (neighbors.NearestNeighbor().fit(*sample) for sample in zip(X, y, strict=True))
+        return np.array([rule.predict(own) for rule, own in zip(rules, tests, strict=True)])
+    # So few queries do not repay a search structure. Storing X by axis keeps numpy's loops long.
+    by_axis = np.ascontiguousarray(X.transpose(2, 0, 1)).transpose(1, 2, 0)
+    distances = search.squared_distances(by_axis[:, None], tests[:, :, None])
+    rows = search.choose(np.arange(X.shape[1])[:, None, None], distances.transpose(2, 0, 1))
+    return np.take_along_axis(y, rows, axis=1)
 
 
 def in_blocks(block: Callable[[int], Floats], trials: int, size: int) -> Floats:

@@ -21,16 +21,16 @@ class _TwoClusters(Continuous):
     """Label 1 right of ½, and a density that is symmetric about ½ (Urner 2013, Section 3.2.1)."""
 
     @abstractmethod
-    def _depths(self, rng: Generator, shape: tuple[int, ...]) -> Floats:
-        """Draws of |x₁ − ½|."""
+    def _depth(self, share: Floats) -> Floats:
+        """The inverse of `_within`."""
 
     @abstractmethod
     def _within(self, depth: Floats) -> Floats:
         """Pr[|x₁ − ½| ≤ depth], for a depth up to ½."""
 
-    def _points(self, rng: Generator, shape: tuple[int, ...]) -> Floats:
-        X = rng.random((*shape, self.dimension))
-        X[..., 0] = 0.5 + np.copysign(self._depths(rng, shape), X[..., 0] - 0.5)
+    def _quantile(self, U: Floats) -> Floats:
+        X, signed = U.copy(), 2 * U[..., 0] - 1
+        X[..., 0] = 0.5 + np.copysign(self._depth(abs(signed)), signed)
         return X
 
     def _cdf(self, X: Floats) -> Floats:
@@ -65,8 +65,8 @@ class PolynomialClusters(_TwoClusters):
         check_range(self.alpha, "alpha", 0, math.inf, "[)")
         super().__post_init__()
 
-    def _depths(self, rng: Generator, shape: tuple[int, ...]) -> Floats:
-        return rng.random(shape) ** (1 / (self.alpha + 1)) / 2
+    def _depth(self, share: Floats) -> Floats:
+        return share ** (1 / (self.alpha + 1)) / 2
 
     def _within(self, depth: Floats) -> Floats:
         return (2 * depth) ** (self.alpha + 1)
@@ -78,13 +78,25 @@ class ExponentialClusters(_TwoClusters):
 
     dimension: int = 1
 
-    def _depths(self, rng: Generator, shape: tuple[int, ...]) -> Floats:
-        # Rejection from the density proportional to exp(−1/t)/t², which keeps 55% of its draws.
-        count, kept = math.prod(shape), np.empty(0)
-        while len(kept) < count:
-            depths = 1 / (2 + rng.standard_exponential(2 * (count - len(kept))))
+    def _points(self, rng: Generator, shape: tuple[int, ...]) -> Floats:
+        # Faster than `_quantile`: rejection from a density ∝ exp(−1/t)/t² keeps 55% of its draws.
+        X, kept = rng.random((math.prod(shape), self.dimension)), np.empty(0)
+        while len(kept) < len(X):
+            depths = 1 / (2 + rng.standard_exponential(2 * (len(X) - len(kept))))
             kept = np.append(kept, depths.compress(rng.random(len(depths)) < 4 * depths**2))
-        return kept[:count].reshape(shape)
+        X[:, 0] = 0.5 + np.copysign(kept[: len(X)], X[:, 0] - 0.5)
+        return X.reshape(*shape, self.dimension)
+
+    def _depth(self, share: Floats) -> Floats:
+        from scipy.special import expn
+
+        # Newton's method for s = 1/depth in log(E₂(s)/s) = goal, where E₂(s) ≈ exp(−s)/(s + 2).
+        goal = np.log(np.maximum(share, 1e-200) * expn(2, 2) / 2)
+        s = np.maximum(-goal - np.log(goal * (goal + 4) + 8), 2)
+        for _ in range(4):
+            tail = expn(2, s)
+            s += (np.log(tail / s) - goal) * s * tail * np.exp(s)
+        return np.asarray(np.minimum(1 / s, 0.5))
 
     def _within(self, depth: Floats) -> Floats:
         from scipy.special import expn

@@ -6,11 +6,10 @@ from fractions import Fraction
 from itertools import pairwise
 
 import numpy as np
-from numpy.random import Generator
 
 from boundcheck.impl import Halfspaces, HypothesisClass
 from boundcheck.impl.arrays import Floats, as_numbers, check_count
-from boundcheck.impl.halfspaces import Halfspace
+from boundcheck.impl.hyperplanes import Halfspace
 
 from .checks import check_range
 from .continuous import Continuous, unwrap
@@ -167,8 +166,8 @@ class Checkerboard(Continuous):
     def lipschitz(self) -> float:
         return self._contrast / self.margin if self.margin else math.inf
 
-    def _points(self, rng: Generator, shape: tuple[int, ...]) -> Floats:
-        X = rng.random((*shape, self.dimension)) * self.cells
+    def _quantile(self, U: Floats) -> Floats:
+        X = U * self.cells
         return X * self._width + np.floor(X) * self.margin
 
     def _locate(self, X: Floats) -> tuple[Floats, Floats]:

@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 from oracles.definitions import assert_rate
 from scipy.integrate import quad
 from scipy.spatial.distance import cdist
+from scipy.stats import ks_2samp
 
 from boundcheck import impl
-from boundcheck.impl.halfspaces import Halfspace
+from boundcheck.impl.hyperplanes import Halfspace
 from boundcheck.impl.rectangles import Rectangle
 from boundcheck.strategies import (
     Atoms,
@@ -180,7 +181,7 @@ def test_what_is_not_exact_is_refused():
         Checkerboard(3, 2).best_error(impl.Halfspaces(2))
 
 
-@given(continuous_distributions(1), st.integers(1, 30))
+@given(continuous_distributions(1), st.integers(1, 30))  # Small enough that every point is drawn.
 def test_batched_errors_on_a_line_are_those_of_the_learner(P, m):
     errors = [
         P.error(impl.NearestNeighbor().fit(X, y)) for X, y in zip(*P.sample(0, m, 4), strict=True)
@@ -208,6 +209,42 @@ def test_mean_nearest_neighbor_error_against_brute_force(case):
     assert abs(errors.mean() - wrong.mean()) < 5 * spread
 
 
+@pytest.mark.parametrize(
+    ("P", "m"),
+    [
+        (ExponentialClusters(), 33),
+        (PolynomialClusters(3), 200),
+        (Ball(0.01), 60),
+        (Checkerboard(4, margin=0.01), 70),
+        (Slab(Checkerboard(5), 0.39, 0.9), 90),
+    ],
+    ids=repr,
+)
+def test_drawing_only_the_extremes_keeps_the_law_of_the_error(P, m):
+    cuts, cells = impl.voronoi_cells(*(part.reshape(4000, m) for part in P.sample(1, m, 4000)))
+    edges = np.pad(cuts, ((0, 0), (1, 1)), constant_values=(0, 1))
+    zeros, ones = P.box_masses(edges[:, :-1], edges[:, 1:])
+    whole = np.where(cells.ravel(), zeros, ones).reshape(4000, m).sum(axis=1)
+    assert (
+        ks_2samp(whole.round(12), P.nearest_neighbor_errors(0, m, 20_000).round(12)).pvalue > 1e-6
+    )
+
+
+@given(continuous_distributions((1, 2)))
+def test_quantiles_invert_the_distribution_function(P):
+    U = np.random.default_rng(0).random((200, P.dimension)) ** 3 / 2
+    for levels in (U, 0.5 + U, 0.5 - U):
+        assert P._cdf(P._quantile(levels)) == pytest.approx(levels, abs=1e-12)
+
+
+@pytest.mark.parametrize("test_points", [5, 100])
+def test_estimates_are_the_learners_mistakes_on_fresh_points(test_points):
+    P, rng = Checkerboard(3, 3, noise=0.1), np.random.default_rng(0)
+    ((X,), (y,)), ((tests,), (truth,)) = P.sample(rng, 50), P.sample(rng, test_points)
+    expected = np.mean(impl.NearestNeighbor().fit(X, y).predict(tests) != truth)
+    assert P.nearest_neighbor_errors(0, 50, 1, test_points) == [expected]
+
+
 @given(slab_pairs((1, 3), noisy=True), lengths())
 def test_slab_pair_certificates(pair, lam):
     X = pair.source.sample(0, N)[0][0, :, 0]
@@ -220,14 +257,14 @@ def test_slab_pair_certificates(pair, lam):
 @pytest.mark.parametrize(
     ("P", "step", "broken"),
     [
-        (lattice(8), "nearest_seen", lambda atoms, seen, X: np.zeros(seen.shape, int)),
-        (Ball(), "voronoi_cells", lambda X, labels: (np.sort(X)[:, 1:], X < 0)),
-        (Checkerboard(2, 2), "NearestNeighbor.neighbors", lambda self, X: np.zeros(len(X), int)),
+        (lattice(8), "neighbors.nearest_seen", lambda atoms, seen, X: np.zeros(seen.shape, int)),
+        (Ball(), "neighbors.voronoi_cells", lambda X, labels: (np.sort(X)[:, 1:], X < 0)),
+        (Checkerboard(2, 2), "search.choose", lambda rows, gaps: np.zeros(gaps.shape[1:], int)),
     ],
 )
 def test_errors_go_through_the_algorithm(P, step, broken, monkeypatch):
     assert P.nearest_neighbor_errors(0, 300, 20).mean() < 0.1
-    monkeypatch.setattr(f"boundcheck.impl.neighbors.{step}", broken)
+    monkeypatch.setattr(f"boundcheck.impl.{step}", broken)
     assert P.nearest_neighbor_errors(0, 300, 20).mean() > 0.4
 
 
