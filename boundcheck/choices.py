@@ -60,7 +60,8 @@ def decode(word: str) -> list[Value]:
 class Provider(PrimitiveProvider):
     """Replays `values`. Past their end it picks fresh choices, or without `random` simple ones.
 
-    `quantile(position)` in [0, 1) places a fresh choice in its range.
+    `quantile(position)` in [0, 1) places a fresh choice in its range. Without it, fresh choices
+    favour the ends of the range, small magnitudes and round numbers.
     """
 
     def __init__(
@@ -97,7 +98,9 @@ class Provider(PrimitiveProvider):
         low = -(2**64) + min(max_value or 0, 0) if min_value is None else min_value
         high = 2**64 + max(low, 0) if max_value is None else max_value
         blank = Choice(0, low, high)
-        return int(self._choose(blank, lambda random, at: _fresh(blank, random, at)))
+        return int(
+            self._choose(blank, lambda random, at: _fresh(blank, random, at, not self._quantile))
+        )
 
     def draw_float(
         self,
@@ -109,7 +112,9 @@ class Provider(PrimitiveProvider):
     ) -> float:
         largest = sys.float_info.max / 2
         blank = Choice(0.0, max(min_value, -largest), min(max_value, largest))
-        return float(self._choose(blank, lambda random, at: _fresh(blank, random, at)))
+        return float(
+            self._choose(blank, lambda random, at: _fresh(blank, random, at, not self._quantile))
+        )
 
     def _draw_indices(self, alphabet: int, least: int, most: int) -> list[int]:
         size = self.draw_integer(least, min(most, least + 10)) if alphabet else 0
@@ -123,8 +128,7 @@ class Provider(PrimitiveProvider):
         return bytes(self._draw_indices(256, min_size, max_size))
 
 
-def _fresh(blank: Choice, random: Random, quantile: float) -> Value:
-    """Mostly uniform, with a share for the ends, small magnitudes and round numbers."""
+def _fresh(blank: Choice, random: Random, quantile: float, awkward: bool) -> Value:
     low, high, whole = blank.low, blank.high, type(blank.value) is int
     width, style = high - low, random.random()
     if whole and width < 16:
@@ -134,16 +138,16 @@ def _fresh(blank: Choice, random: Random, quantile: float) -> Value:
         step = round(step) if whole else step
         below = blank.simplest == high or (blank.simplest != low and style < 0.5)
         return blank.simplest + (-step if below else step)
-    if style < 0.06:
-        return low if style < 0.03 else high
-    if style < 0.16:
+    if awkward and style < 0.24:
+        return low if style < 0.12 else high
+    if awkward and style < 0.55:
         finest = 1 if whole else max(width * 1e-6, min(low, width * 1e-2))
         offset = finest * (width / finest) ** quantile if finest else 0
         return low + (int(offset) if whole else offset)
     if whole:
         return low + int(quantile * (width + 1))
     value = low + quantile * width
-    return float(f"{value:.2g}") if style < 0.26 else value
+    return float(f"{value:.2g}") if awkward and style < 0.85 else value
 
 
 def run(provider: Provider, body: Callable[[Callable[[SearchStrategy[Any]], Any]], T]) -> T | None:

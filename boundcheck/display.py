@@ -1,5 +1,6 @@
 """Results as text for a terminal of 80 columns."""
 
+import re
 import shlex
 import textwrap
 from collections import Counter
@@ -19,8 +20,9 @@ def number(value: float | None, digits: int = 4) -> str:
     return "-" if value is None else f"{value:.{digits}g}"
 
 
-def parameters(params: Mapping[str, Any]) -> str:
-    return ", ".join(f"{name}={value}" for name, value in params.items())
+def parameters(params: Mapping[str, Any], rounded: bool = False) -> str:
+    text = ", ".join(f"{name}={value}" for name, value in params.items())
+    return re.sub(r"\d\.\d{7,}", lambda long: number(float(long[0]), 5), text) if rounded else text
 
 
 def measurement(case: Case) -> str:
@@ -75,7 +77,8 @@ def describe(result: Result) -> str:
     lines = [f"{result.id}: {headline(result)}", line("source", result.source)]
     lines.append(line("cause", result.message))
     if case := result.tightest:
-        lines.append(line("case" if result.counterexample else "closest", parameters(case.params)))
+        label = "case" if result.counterexample else "closest"
+        lines.append(line(label, parameters(case.params, rounded=label == "closest")))
         lines += [line("observed", measurement(case)), line("", case.note)]
     if result.verdict != "refuted" and result.cases:
         counts = Counter(case.outcome for case in result.cases if case.estimate is not None)
@@ -85,7 +88,7 @@ def describe(result: Result) -> str:
         lines.append(line("ranges", ", ".join(ranges)))
         if undecided := [case for case in result.cases if case.outcome == "undecided"]:
             case = max(undecided, key=lambda case: case.least_ratio or 0)
-            lines.append(line("open", f"{parameters(case.params)}: {case.note}".lstrip(": ")))
+            lines.append(line("open", f"{parameters(case.params, True)}: {case.note}".lstrip(": ")))
         if result.slack is not None:
             lines.append(line("slack", f"reached {result.slack:.2g} of the event's limit"))
     if result.erratum and result.verdict == "refuted":

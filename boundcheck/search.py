@@ -11,8 +11,9 @@ from .measuring import Test
 from .results import Case
 from .settings import derive
 
-FRESH_SHARE = 0.5  # of the budget, for cases spread over the whole range
-CLIMB_SHARE = 0.3  # for variations of the closest ones; the rest re-probes the doubtful
+FRESH_SHARE = 0.6  # of the budget, for cases spread over the whole range
+CLIMB_SHARE = 0.22  # for variations of the closest ones; the rest re-probes the doubtful
+AWKWARD = 0.25  # of the fresh cases, which favour ends, small values and round numbers
 PARENTS = 6
 LEAST_DRAWS = 60
 REPEATS_TO_STOP = 150
@@ -83,14 +84,16 @@ class Search:
         def quantile(position: int) -> float:
             if position >= len(_STEPS):
                 return self._random.random()
-            return (starts[position] + self._draws * _STEPS[position]) % 1
+            return (starts[position] + plain * _STEPS[position]) % 1
 
-        repeats = 0
+        repeats = plain = 0
         while repeats < REPEATS_TO_STOP and not self._found():
             wanting = len(self.candidates) < self._budget.spread and self._within(2, 2)
-            if not (self._within(FRESH_SHARE, 0.65) or self._draws < LEAST_DRAWS or wanting):
+            if not (self._within(FRESH_SHARE, 0.75) or self._draws < LEAST_DRAWS or wanting):
                 return
-            provider = Provider((), self._random, quantile)
+            awkward = self._random.random() < AWKWARD
+            plain += not awkward
+            provider = Provider((), self._random, None if awkward else quantile)
             before = len(self.seen) + self.skipped["filtered"]
             self._try(provider, fresh=True)
             if not provider.choices:
@@ -160,9 +163,9 @@ class Search:
             return None
         test = cases.test(instance, "probe") if instance.comparison is not None else None
         if test and not cases.obstacle(instance, test):
-            usual = 2 * self._budget.search / self._budget.cases
+            usual = 0.5 * self._budget.search / self._budget.cases
             # Costly trials get a larger share, or their probes would say nothing.
-            test.probe(min(max(usual, 40 * test.cost), 4 * usual))
+            test.probe(min(max(usual, 40 * test.cost), 16 * usual))
             self._work += test.work
         if obstacle := cases.obstacle(instance, test):
             self.skipped[obstacle] += 1

@@ -77,7 +77,7 @@ class SequentialTest(Test):
     def probe(self, work: float) -> None:
         tally = self.tally
         while (left := (work - self.work) / self.cost) >= max(1, tally.trials / 2):
-            self._run(min(left, max(FIRST_PROBE, 7 * tally.trials)))
+            self._run(min(left, max(FIRST_PROBE, 2000 / self.cost, 7 * tally.trials)))
             if tally.trials >= FIRST_PROBE and not CLEARLY_SAFE < self.lean < 6:
                 break
 
