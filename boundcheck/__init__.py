@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .checking import check
-    from .claims import Claim, Erratum, claim, mutant, pin
+    from .claims import Claim, claim, mutant, pin
     from .constants import best_constant
     from .quantities import Comparison, always, exact, mean, probability
     from .rates import growth, sample_size
-    from .results import Result
+    from .results import Erratum, Result
     from .rounding import ceil, exceeds, floor
     from .samplers import Sampler, conditioned, each, estimated, sampled
     from .settings import afford

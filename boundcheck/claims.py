@@ -1,8 +1,9 @@
 """Declaring a claim, its pinned cases and its mutants."""
 
 import inspect
+import sys
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
     Given = Mapping[str, SearchStrategy[Any]] | SearchStrategy[dict[str, Any]]
 
-__all__ = ["REGISTRY", "Claim", "Erratum", "Mutant", "Pin", "claim", "mutant", "pin"]
+BUILT_IN = "boundcheck.theorems"
 
 # A module-level list of this name keeps claims that a later definition shadows.
 REGISTRY = "__boundcheck_claims__"
@@ -75,6 +76,7 @@ def mutant(
 class Claim:
     id: str
     file: str
+    group: str
     source: str
     statement: str
     function: Callable[..., "Comparison"]
@@ -86,21 +88,20 @@ class Claim:
     tolerance: float | None = None
     effort: float = 1
     pinned: tuple[Pin, ...] = ()
-    mutants: tuple[Mutant, ...] = field(default=())
+    mutants: tuple[Mutant, ...] = ()
 
     def __repr__(self) -> str:
         return f"<claim {self.id}: {self.source}>"
 
     def result(self, verdict: Verdict, **findings: Any) -> Result:
-        findings |= {"statement": self.statement, "erratum": self.erratum, "gap": self.gap}
-        return Result(
-            self.id,
-            self.source,
-            self.expected,
-            verdict,
-            witness=self.witness,
-            **findings,
-        )
+        for name in ("statement", "group", "erratum", "gap", "witness"):
+            findings[name] = getattr(self, name)
+        return Result(self.id, self.source, self.expected, verdict, **findings)
+
+
+def _group(module: str, stem: str) -> str:
+    package = sys.modules.get(module.rpartition(".")[0]) if module.startswith(BUILT_IN) else None
+    return (inspect.getdoc(package) or stem).rstrip(".") if package else stem
 
 
 def claim(
@@ -141,6 +142,7 @@ def claim(
         made = Claim(
             f"{Path(file).stem or 'main'}.{function.__name__}",
             str(Path(file).resolve()) if file else "",
+            _group(original.__module__, Path(file).stem),
             source,
             inspect.getdoc(function) or "",
             function,

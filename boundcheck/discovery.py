@@ -10,12 +10,10 @@ from functools import cache
 from pathlib import Path
 from types import ModuleType
 
-from .claims import REGISTRY, Claim
+from .claims import BUILT_IN, REGISTRY, Claim
 from .errors import UsageError, explain
 from .results import Result
 from .settings import derive
-
-BUILT_IN = "boundcheck.theorems"
 
 
 @cache

@@ -56,6 +56,7 @@ class Result:
     verdict: Verdict
     cases: list[Case] = field(default_factory=list)
     statement: str = ""
+    group: str = ""  # the chapter of a built-in claim, else the file
     message: str = ""  # the cause of an error or an inconclusive verdict
     witness: bool = False
     erratum: Erratum | None = None

@@ -109,6 +109,8 @@ class Tally:
                 self._right_total += self._right[source] * float(low.sum())
             if batch.raw is not None and count:
                 self._keep(batch.raw)
+        if len(batches) > 1:  # terms that should cancel must not break a bound at the range's end
+            least = np.where(least < RESIDUE * self.width, 0, least)
         self.doubt = max(self.doubt, doubt / self.width)
         self.least = self.least.including((least / self.width).clip(0, 1))
         self.most = (
