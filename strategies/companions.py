@@ -36,7 +36,7 @@ def _pick(options: Any, pick: int) -> Any:
     return options[pick * len(options) // _PICKS]
 
 
-def _scored(drawn: Distribution | Pair) -> Distribution:
+def _scored(drawn: Distribution | Pair) -> Any:
     return drawn.target if isinstance(drawn, Pair) else drawn
 
 
@@ -62,29 +62,27 @@ def with_class(
     """
     check_count(max_hypotheses, "max_hypotheses", 2)
 
-    def build(drawn: Any, kind: int, pick: int, masks: list[int]) -> tuple[Any, HypothesisClass]:
+    def build(drawn: Any, choice: int | list[int] | None) -> tuple[Any, HypothesisClass]:
         count, likelier = len(drawn), drawn.labels >= 0.5
-        small = count <= (16 if drawn.dimension == 1 else 8 if drawn.dimension == 2 else 5)
         hypotheses: HypothesisClass
-        if kind < 2 and small:
-            hypotheses = _pick(_geometric(drawn.dimension), pick)
+        if isinstance(choice, int) and count <= {1: 16, 2: 8}.get(drawn.dimension, 5):
+            hypotheses = _pick(_geometric(drawn.dimension), choice)
+            if realizable:
+                table = hypotheses.behaviours(drawn.points)
+                likelier = table[_scored(drawn).errors(table).argmin()]
         else:
             wrong: Bools = np.eye(min(count, max_hypotheses - 1), count, dtype=bool)
-            if kind % 2 == 0:
-                wrong = np.array(masks)[:, None] >> np.arange(count) % _MASK_BITS & 1 == 1
-            truth = [likelier] * (realizable or kind % 2)
-            hypotheses = FiniteClass(drawn.points, [*truth, *likelier ^ wrong])
-        if realizable:
-            table, target = hypotheses.behaviours(drawn.points), _scored(drawn)
-            assert isinstance(target, Atoms)
-            labels = np.where(
-                target.weights > 0, table[target.errors(table).argmin()], drawn.labels
-            )
-            drawn = drawn if np.array_equal(labels, drawn.labels) else drawn.relabel(labels)
+            if isinstance(choice, list):
+                wrong = (np.array(choice)[:, None] >> np.arange(count) % _MASK_BITS) & 1 == 1
+            truth = [likelier] if realizable or not isinstance(choice, list) else []
+            hypotheses = FiniteClass(drawn.points, [*truth, *(likelier ^ wrong)])
+        labels = np.where(_scored(drawn).weights > 0, likelier, drawn.labels)
+        if realizable and not np.array_equal(labels, drawn.labels):
+            drawn = drawn.relabel(labels)
         return drawn, hypotheses
 
     masks = st.lists(st.integers(0, 2**_MASK_BITS - 1), min_size=1, max_size=max_hypotheses - 1)
-    return st.builds(build, finite, st.integers(0, 3), _PICK, masks)
+    return st.builds(build, finite, st.one_of(_PICK, masks, st.none()))
 
 
 def with_epsilon(

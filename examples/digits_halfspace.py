@@ -1,0 +1,90 @@
+"""Does unlabelled data help to learn a halfspace? (Urner 2013, Section 4.5)
+
+The nearest-neighbour rule labels the unlabelled rows, and a halfspace is fitted to those labels.
+
+    python examples/digits_halfspace.py plot.png [--csv FILE]
+
+The default data are scikit-learn's handwritten digits, 0-4 against 5-9. For your own arrays, with
+any two labels, call `compare(X, y)`.
+"""
+
+import argparse
+
+import numpy as np
+from matplotlib.figure import Figure
+from sklearn.datasets import load_digits
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import minmax_scale
+
+from boundcheck.impl import NearestNeighbor, TwoStage
+from boundcheck.strategies import Atoms
+
+SIZES = (10, 20, 50, 100, 200, 400)
+COLUMNS = ("halfspace", "two-stage halfspace", "nearest neighbour", "halfspace, all labels")
+UNLABELED = 5000
+
+
+def compare(X, y, sizes=SIZES, runs=10, rng=0):
+    """Mean errors in percent on a held-out half: a row per size, a column for each of COLUMNS."""
+    rng, y = np.random.default_rng(rng), np.ravel(y)
+    X = minmax_scale(np.asarray(X, float).reshape(len(X), -1))
+    if len(X) != len(y):
+        raise ValueError(f"y must hold {len(X)} labels, one per row, got {len(y)}")
+    # Exact ERM for halfspaces is out of reach in 64 dimensions, so logistic regression stands in.
+    halfspace = LogisticRegression(C=10, max_iter=1000)
+
+    def one_run():
+        pool, held_out = np.array_split(rng.permutation(len(y)), 2)
+        truth, pool = Atoms.from_data(X[held_out], y[held_out]), pool[:UNLABELED]
+
+        def two_stage(labeled, unlabeled):
+            learner = TwoStage(NearestNeighbor(), halfspace)
+            return learner.fit(X[labeled], y[labeled], X[unlabeled])
+
+        def supervised(rows):  # Unlike the bare classifier, this copes with rows of one label.
+            return TwoStage(halfspace, NearestNeighbor()).fit(X[rows], y[rows], X[rows]).teacher
+
+        best = truth.error(supervised(pool))
+        for size in sizes:
+            both = two_stage(pool[:size], pool)
+            yield [*map(truth.error, (supervised(pool[:size]), both, both.teacher)), best]
+
+    return 100 * np.mean([list(one_run()) for _ in range(runs)], axis=0)
+
+
+def plot(sizes, table, path):
+    figure = Figure(figsize=(7, 4.2), layout="constrained")
+    axes = figure.add_subplot(xscale="log", xlabel="labels", ylabel="error on held-out rows (%)")
+    for errors, label, style in zip(table.T, COLUMNS, ("s-", "o-", "^:", "k--"), strict=True):
+        axes.plot(sizes, errors, style, label=label)
+    axes.set_xticks(sizes, map(str, sizes))
+    axes.set_ylim(bottom=0)
+    axes.legend()
+    figure.savefig(path, dpi=120)
+
+
+def main(argv=None):
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("plot", help="the image to write")
+    parser.add_argument("--csv", help="your data: a header, then features with the label last")
+    parser.add_argument("--runs", type=int, default=10, help="runs to average (default 10)")
+    args = parser.parse_args(argv)
+    if args.runs < 1:
+        parser.error(f"--runs must be at least 1, got {args.runs}")
+    if args.csv:
+        cells = np.loadtxt(args.csv, str, delimiter=",", skiprows=1, quotechar='"', comments=None)
+        X, y = cells[:, :-1].astype(float), cells[:, -1]
+    else:
+        X, digits = load_digits(return_X_y=True)
+        y = digits >= 5
+    sizes = [size for size in SIZES if size <= len(y) // 2] or [len(y) // 2]
+    table = compare(X, y, sizes, args.runs)
+    print("labels", *COLUMNS, sep="  ")
+    for size, row in zip(sizes, table, strict=True):
+        shares = (f"{v:{len(c) - 1}.1f}%" for v, c in zip(row, COLUMNS, strict=True))
+        print(f"{size:6}", *shares, sep="  ")
+    plot(sizes, table, args.plot)
+
+
+if __name__ == "__main__":
+    main()
