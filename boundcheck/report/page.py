@@ -1,0 +1,67 @@
+"""The HTML page."""
+
+import re
+from collections import Counter
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from .. import display
+from ..changes import Change
+from ..mutants_file import Entry
+from ..results import Result
+from ..results_file import Run
+from ..rounding import to_float
+from . import bars
+from .overview import Overview, shortened
+
+
+def _number(value: float | None, digits: int = 4) -> str:
+    if type(value) is int and abs(value) < 10**12:
+        return f"{value:,}"
+    return display.number(None if value is None else to_float(value), digits)
+
+
+def _ratio(value: float) -> str:
+    """Rounding must not move a ratio to 1, where it would seem to meet the bound."""
+    if not 0.01 <= value < 100:
+        return _number(value, 2)
+    return next((f"{value:.{d}f}" for d in range(2, 7) if round(value, d) != 1), "1.00")
+
+
+def _paragraphs(text: str) -> list[str]:
+    return re.split(r"\n\s*\n", text.strip())
+
+
+def _outcomes(result: Result) -> dict[str, int]:
+    """Skipped cases are counted by the search, and only a few are kept as examples."""
+    counts: Counter[str] = Counter(case.outcome for case in result.cases)
+    return dict(counts | Counter(result.skipped))
+
+
+def render_html(run: Run, mutants: list[Entry] | None, since: list[Change] | None) -> str:
+    from . import pictures  # matplotlib is slow to import, and the summary does without
+
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "bar": bars.bar,
+        "headline": display.headline,
+        "measurement": display.measurement,
+        "number": _number,
+        "outcomes": _outcomes,
+        "paragraphs": _paragraphs,
+        "parameters": display.parameters,
+        "rate_plot": pictures.rate_plot,
+        "ratio": _ratio,
+        "shortened": shortened,
+        "sketches": pictures.sketches,
+        "telling": bars.telling,
+    }
+    return environment.get_template("page.html").render(
+        run=run, mutants=mutants, since=since, overview=Overview(run, mutants)
+    )
