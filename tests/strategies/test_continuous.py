@@ -230,6 +230,17 @@ def test_drawing_only_the_extremes_keeps_the_law_of_the_error(P, m):
     )
 
 
+@pytest.mark.parametrize("m", [1, 3])
+def test_extremes_of_pieces_with_one_draw_or_none(m):
+    P = Ball(0.2)
+    extremes, whole = (
+        P._extremes(np.random.default_rng(0), m, 4000),
+        P.sample(1, m, 4000)[0][..., 0],
+    )
+    for statistic in (np.min, np.max, np.ptp):
+        assert ks_2samp(statistic(extremes, axis=1), statistic(whole, axis=1)).pvalue > 1e-6
+
+
 @given(continuous_distributions((1, 2)))
 def test_quantiles_invert_the_distribution_function(P):
     U = np.random.default_rng(0).random((200, P.dimension)) ** 3 / 2
