@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from ..results import Case, Result
-from ..rounding import to_float
 
 MOST_CASES = 6
 MOST_OPEN = 2
@@ -47,8 +46,8 @@ def bar(case: Case) -> Bar | None:
     upper = "<" in case.relation
     known = [case.estimate, case.bound, *(end for end in case.interval if end is not None)]
     origin = int(not upper and case.bound > 0.5 and max(known) <= 1)
-    unit = max(abs(to_float(value)) for value in [origin, *known]) or 1  # so that nothing overflows
-    scaled = [to_float(value) / unit for value in [origin, *known]]
+    unit = max(abs(value) for value in [origin, *known]) or 1  # so that nothing overflows
+    scaled = [value / unit for value in [origin, *known]]
     left, right, bound = min(scaled), max(scaled), scaled[2]
     room = FAILING_SIDE * (right - left) or 1
     left, right = (left, max(right, bound + room)) if upper else (min(left, bound - room), right)
@@ -56,7 +55,7 @@ def bar(case: Case) -> Bar | None:
     def place(value: float | None, unbounded: float = 0) -> float:
         if value is None:
             return unbounded
-        return round(100 * (to_float(value) / unit - left) / (right - left), 1)
+        return round(100 * (value / unit - left) / (right - left), 1)
 
     low, high = place(case.interval[0], 0), place(case.interval[1], 100)
     return Bar(low, place(case.estimate), high, place(case.bound), place(origin), origin, upper)

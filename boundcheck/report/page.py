@@ -2,23 +2,24 @@
 
 import re
 from collections import Counter
+from decimal import Decimal
+from functools import cache
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from .. import display
 from ..changes import Change
 from ..mutants_file import Entry
 from ..results import Result
 from ..results_file import Run
-from ..rounding import to_float
 from . import bars
 from .overview import Overview, shortened
 
 
-def _number(value: float | None, digits: int = 4) -> str:
-    if type(value) is int and abs(value) < 10**12:
-        return f"{value:,}"
-    return display.number(None if value is None else to_float(value), digits)
+def _number(value: float, digits: int = 4) -> str:
+    if type(value) is not int:
+        return display.number(value, digits)
+    return f"{value:,}" if abs(value) < 10**12 else f"{Decimal(value):.{digits}g}"  # may pass 1e308
 
 
 def _ratio(value: float) -> str:
@@ -38,7 +39,8 @@ def _outcomes(result: Result) -> dict[str, int]:
     return dict(counts | Counter(result.skipped))
 
 
-def render_html(run: Run, mutants: list[Entry] | None, since: list[Change] | None) -> str:
+@cache
+def _template() -> Template:
     from . import pictures  # matplotlib is slow to import, and the summary does without
 
     environment = Environment(
@@ -62,6 +64,9 @@ def render_html(run: Run, mutants: list[Entry] | None, since: list[Change] | Non
         "sketches": pictures.sketches,
         "telling": bars.telling,
     }
-    return environment.get_template("page.html").render(
-        run=run, mutants=mutants, since=since, overview=Overview(run, mutants)
-    )
+    return environment.get_template("page.html")
+
+
+def render_html(run: Run, mutants: list[Entry] | None, since: list[Change] | None) -> str:
+    overview = Overview(run, mutants)
+    return _template().render(run=run, mutants=mutants, since=since, overview=overview)

@@ -15,7 +15,7 @@ from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
+from matplotlib.ticker import LogLocator, NullLocator
 
 from ..results import Case
 from ..samplers import Floats
@@ -49,7 +49,7 @@ def _address(axes: Axes) -> str:
     image, figure = io.BytesIO(), axes.figure
     assert isinstance(figure, Figure)
     unsigned = dict.fromkeys(("Date", "Creator", "Format", "Type"))
-    figure.savefig(image, format="svg", dpi=144, metadata=unsigned)
+    figure.savefig(image, format="svg", dpi=110, metadata=unsigned)
     return f"data:image/svg+xml;base64,{base64.b64encode(image.getvalue()).decode()}"
 
 
@@ -116,7 +116,6 @@ def _layer(data: dict[str, Any]) -> Layer | None:
 class Picture:
     name: str
     points: int
-    dimension: int
     address: str
 
 
@@ -129,25 +128,20 @@ def sketches(case: Case) -> list[Picture]:
     least, most = everywhere.min(axis=0), everywhere.max(axis=0)
     margin = np.where(most > least, 0.08 * (most - least), 0.5) + 1e-9 * np.abs(most)
     limits = np.column_stack([least - margin, most + margin])
-    return [
-        Picture(layer.name, len(layer.points), len(limits), _sketch(layer, limits))
-        for layer in layers
-    ]
+    return [Picture(layer.name, len(layer.points), _sketch(layer, limits)) for layer in layers]
 
 
 def _sketch(layer: Layer, limits: Floats) -> str:
-    count, share = len(layer.points), layer.weights / layer.weights.max()
-    x, colours, many = layer.points[:, 0], LABEL_COLOURS(layer.labels), count > MOST_SHAPES
+    share = layer.weights / layer.weights.max()
+    area = 4 + share * np.clip(1200 / share.sum(), 6, 200)
     with _axes() as axes:
+        axes.locator_params(nbins=4, steps=[1, 2, 5, 10])
         if len(limits) == 1:
-            y, area = layer.weights, np.full(count, 8 if many else 36)
-            axes.vlines(x, 0, y, colors=colours, lw=0.4 if many else 1.2, rasterized=many)
-            axes.set(xlabel="x", ylabel="mass", ylim=(0, 1.12 * y.max()))
+            x, y = layer.points[:, 0], layer.labels
+            axes.set(xlabel="x", ylabel="chance of label 1", xlim=limits[0], ylim=(-0.15, 1.15))
         else:
-            y, area = layer.points[:, 1], 5 + share * np.clip(500 / share.sum(), 8, 160)
-            axes.set(xlabel="x₁", ylabel="x₂", ylim=limits[1])
-        axes.scatter(x, y, s=area, c=colours, linewidths=0, alpha=0.85, rasterized=many)
-        axes.set_xlim(*limits[0])
-        for axis in (axes.xaxis, axes.yaxis):
-            axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+            x, y = layer.points.T
+            axes.set(xlabel="x₁", ylabel="x₂", xlim=limits[0], ylim=limits[1])
+        colours, many = LABEL_COLOURS(layer.labels), len(x) > MOST_SHAPES
+        axes.scatter(x, y, s=area, c=colours, linewidths=0, alpha=0.8, rasterized=many)
         return _address(axes)
