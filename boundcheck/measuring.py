@@ -30,8 +30,8 @@ class Test(ABC):
         claim = self.comparison
         worst = claim.left.span[claim.sign > 0]
         bound = claim.right.span[claim.sign < 0] if claim.right.terms else claim.right.constant
-        if claim.sign * bound == math.inf:
-            return True
+        if claim.sign * bound == math.inf or math.isinf(worst):
+            return claim.sign * bound == math.inf
         # Only a tiny share of the range may count as rounding: `success >= 1e-13` is a real bound.
         tied = math.isclose(worst, to_float(bound), rel_tol=1e-15)
         return not claim.strict if tied else claim.sign * worst < claim.sign * bound

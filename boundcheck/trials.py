@@ -18,6 +18,9 @@ BATCH_TRIALS = 32_768
 CALL_WORK = 3000  # Python's overhead for one batch
 KEPT_VALUES = 20_000
 
+# Freeing one large block teaches glibc to keep batch-sized ones, which saves a page fault per page.
+np.empty(30_000_000, np.uint8)
+
 IGNORES_RNG = "the sampler ignores its rng; draw all randomness from it"
 
 
@@ -29,11 +32,13 @@ class RngUse:
     drew: bool = False
 
 
-def _drawn(rng: np.random.Generator) -> int:
+def _drawn(rng: np.random.Generator) -> float:
     """SFC64 counts the numbers it has produced, which measures work without a clock."""
     bits = rng.bit_generator
     spawned: int = getattr(bits.seed_seq, "n_children_spawned", 0)
-    return int(bits.state["state"]["state"][3]) + spawned
+    state = bits.state
+    # A few small draws can come wholly from the unused half of an earlier number.
+    return int(state["state"]["state"][3]) - int(state["has_uint32"]) / 2 + spawned
 
 
 class Tally:
