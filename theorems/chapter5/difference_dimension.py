@@ -1,0 +1,77 @@
+"""The VC dimension of HΔH, the sets on which two hypotheses disagree."""
+
+import itertools
+from typing import Any
+
+import numpy as np
+from hypothesis import strategies as st
+
+from boundcheck import Comparison, Erratum, afford, claim, exact, mutant
+from boundcheck.impl import vc_dimension
+from boundcheck.impl.arrays import Bools
+from boundcheck.theorems.chapter5.finite_shifts import disagreements
+
+
+def maximal_class(points: int, dimension: int, seed: int) -> list[int]:
+    """Labellings as bit masks, added in random order while the VC dimension stays this small."""
+    labellings = np.random.default_rng(seed).permutation(2**points)
+    subsets = itertools.combinations(2 ** np.arange(points), dimension + 1)
+    traces = labellings[:, None] & np.array([sum(subset) for subset in subsets], int)
+    unseen, allowed, members = np.ones(traces.shape, bool), np.ones(len(traces), bool), []
+    while allowed.any():
+        members.append(chosen := allowed.argmax())
+        unseen &= traces != traces[chosen]
+        # On a subset with one pattern left, showing it would shatter the subset.
+        one_left = unseen.sum(axis=0) == 2 ** (points - dimension - 1)
+        allowed &= ~unseen[:, one_left].any(axis=1)
+        allowed[chosen] = False
+    return sorted(labellings[members].tolist())
+
+
+def _classes(points: int) -> st.SearchStrategy[dict[str, Any]]:
+    """Larger classes have more differences, so most of these are maximal."""
+    maximal = st.builds(maximal_class, st.just(points), st.integers(1, 3), st.integers(0, 999))
+    free = st.lists(st.integers(0, 2**points - 1), min_size=1, max_size=12)
+    return st.one_of(maximal, free).map(lambda masks: {"points": points, "masks": masks})
+
+
+CLASSES = st.integers(1, 8).flatmap(_classes)
+ALL_DIFFERENCES = {"points": 6, "masks": [1, 2, 5, 8, 17, 18, 21, 22, 23, 25, 49, 55, 57, 63]}
+
+
+def _table(points: int, masks: list[int]) -> Bools:
+    afford(20_000 + 300 * 2**points)
+    return np.asarray(np.array(masks)[:, None] >> np.arange(points) & 1 == 1)
+
+
+@claim(
+    "Urner 2013, Theorem 55, VC bound in the proof",
+    given=CLASSES,
+    pinned=[ALL_DIFFERENCES],
+    erratum=Erratum(
+        "substantive",
+        "On 6 points, the 14 labellings with bit masks 1, 2, 5, 8, 17, 18, 21, 22, 23, 25, 49, "
+        "55, 57 and 63 have VC dimension 2, yet every one of the 64 sets is a difference of two "
+        "of them. Theorem 55 is not affected, since its constant absorbs any linear bound.",
+        "VC(HΔH) ≤ 10·VC(H). If HΔH shatters n points then 2ⁿ ≤ (en/V)^(2V) by Sauer's lemma, "
+        "which fails from n = 10V on.",
+        "difference_dimension_repaired",
+    ),
+)
+def difference_dimension_as_printed(points: int, masks: list[int]) -> Comparison:
+    """HΔH has VC dimension at most 2·VC(H) + 1."""
+    H = _table(points, masks)
+    return exact(vc_dimension(disagreements(H)), within=(0, points)) <= 2 * vc_dimension(H) + 1
+
+
+@claim(
+    "Urner 2013, Theorem 55, VC bound in the proof, repaired",
+    given=CLASSES,
+    pinned=[ALL_DIFFERENCES],
+    mutants=[mutant("VC(HΔH) ≤ 2.9·VC(H)", tighten=10 / 2.9)],
+    effort=0.4,
+)
+def difference_dimension_repaired(points: int, masks: list[int]) -> Comparison:
+    """HΔH has VC dimension at most 10·VC(H)."""
+    H = _table(points, masks)
+    return exact(vc_dimension(disagreements(H))) <= 10 * vc_dimension(H)
