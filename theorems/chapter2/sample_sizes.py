@@ -14,7 +14,7 @@ from boundcheck.impl import sauer_bound
 
 def symmetrization_size(factor: float, growth: Callable[[int], int], delta: float) -> int:
     """The least m > factor·(log₂(2·growth(2m)) + log₂(1/δ))."""
-    m = 1
+    m = max(1, floor(factor * math.log2(2 / delta)))
     # The right side grows with m, so jumping to it never passes the least solution.
     while m < (needed := floor(factor * (math.log2(2 * growth(2 * m)) - math.log2(delta))) + 1):
         m = needed
