@@ -3,7 +3,7 @@
 import inspect
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -139,16 +139,20 @@ def claim(
     def decorate(function: Callable[..., "Comparison"]) -> Claim:
         original = inspect.unwrap(function)
         file = original.__globals__.get("__file__", "")
+        stem = Path(file).stem or "main"
+        linked = erratum
+        if erratum and "." not in erratum.repaired_by:
+            linked = replace(erratum, repaired_by=f"{stem}.{erratum.repaired_by}")
         made = Claim(
-            f"{Path(file).stem or 'main'}.{function.__name__}",
+            f"{stem}.{function.__name__}",
             str(Path(file).resolve()) if file else "",
-            _group(original.__module__, Path(file).stem),
+            _group(original.__module__, stem),
             source,
             inspect.getdoc(function) or "",
             function,
             given,
             "refuted" if erratum else expect,
-            erratum,
+            linked,
             gap,
             witness,
             tolerance,
