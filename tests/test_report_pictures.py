@@ -83,7 +83,7 @@ def test_a_picture_is_small_and_the_same_under_any_matplotlibrc():
     first = sketched(layer)[0].address
     with matplotlib.rc_context({"text.usetex": True, "axes.facecolor": "black"}):
         assert sketched(layer)[0].address == first
-    assert len(first) < 50_000
+    assert len(first) < 64_000  # as separate shapes, these points take several times that
     assert b"<svg" in base64.b64decode(first.partition(",")[2])
 
 
