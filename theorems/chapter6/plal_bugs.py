@@ -43,10 +43,12 @@ def _one_direction(real: Real, forest: Forest, *rest: Any) -> tuple[Array, Array
     return axis, np.broadcast_to(reseeded, direction.shape)
 
 
-def _unsorted_median(real: Real, forest: Forest, cells: Cells, *rest: Array) -> tuple[Array, Array]:
+def _lowest_rank(real: Real, forest: Forest, cells: Cells, *rest: Array) -> tuple[Array, Array]:
     values, _ = real(forest, cells, *rest)
     least = np.minimum.reduceat(values, cells.starts)
-    return values, np.maximum(values[cells.starts + cells.sizes // 2], np.nextafter(least, np.inf))
+    return values, np.maximum(
+        values[forest._sketch(cells)].min(axis=1), np.nextafter(least, np.inf)
+    )
 
 
 # These mislabel too many points. The repaired query numbers are made from the printed ones.
@@ -70,8 +72,16 @@ one_dissenter_ignored = partial(
     "PLAL takes one dissenting label for noise",
     patch={labeling.is_homogeneous: _all_but_one_agree, labeling.cell_label: _majority},
 )
+no_shuffle = partial(
+    mutant, "PLAL does not shuffle sorted rows", patch={labeling.shuffle_front: lambda *_: None}
+)
 
 # These ask for too many labels.
+squared_epsilon = partial(
+    mutant,
+    "PLAL's query numbers divide by ε²",
+    patch={labeling.printed_query_numbers: lambda real, k, eps, delta: real(k, eps**2, delta)},
+)
 no_reuse = partial(
     mutant,
     "PLAL without reuse of labels",
@@ -90,8 +100,10 @@ one_axis = partial(
 narrowest_side = partial(
     mutant, "k-d tree cuts the narrowest side", patch={Forest._orient: _narrowest_side}
 )
-unsorted_median = partial(
-    mutant, "tree takes the median without sorting", patch={Forest._fit: _unsorted_median}
+lowest_rank = partial(
+    mutant,
+    "tree cuts at its lowest sampled point, not the median",
+    patch={Forest._fit: _lowest_rank},
 )
 one_direction = partial(
     mutant, "random-projection tree reuses one direction", patch={Forest._orient: _one_direction}
