@@ -164,14 +164,17 @@ class Cases:
             return RateTest(comparison, level, rng)
         return SequentialTest(comparison, level, rng, self.rng_use)
 
-    def obstacle(self, instance: Instance, test: Test | None) -> Outcome | None:
-        """Why the case cannot be measured, as far as `test` knows by now."""
-        if test is None:
+    def start(self, instance: Instance, stage: str, level: float = DECIDE_LEVEL) -> Test | Outcome:
+        """A test that knows its cost, or the outcome of a case that cannot be measured."""
+        if instance.comparison is None:
             return "too_costly"
+        test = self.test(instance, stage, level)
         if test.vacuous:
             return "vacuous"
-        costly = instance.trials is None and test.cost > self.budget.largest_trial
-        return "too_costly" if costly else None
+        limit = math.inf if instance.trials else self.budget.largest_trial
+        if test.cost <= limit:
+            test.learn_cost()
+        return test if test.cost <= limit else "too_costly"
 
     def require_repeatable(self, instance: Instance) -> None:
         """A sampler with randomness of its own gives two answers on one stream."""

@@ -36,6 +36,9 @@ class Test(ABC):
         tied = math.isclose(worst, to_float(bound), rel_tol=1e-15)
         return not claim.strict if tied else claim.sign * worst < claim.sign * bound
 
+    def learn_cost(self) -> None:  # noqa: B027
+        """Run the few trials that it takes to know `cost`."""
+
     def probe(self, work: float) -> None:  # noqa: B027
         """Spend at most about `work` on a rough score."""
 

@@ -83,12 +83,8 @@ def _fails_anyway(claim: Claim, mutated: Claim, settings: Settings, case: Case) 
     """A case that breaks the real claim as well says nothing about the mutant."""
     cases = Cases(replace(mutated, function=claim.function), settings)
     instance = cases.named(case.draw)
-    if instance is None or instance.comparison is None:
+    if instance is None or isinstance(test := cases.start(instance, "control", 1e-5), str):
         return False
-    test = cases.test(instance, "control", 1e-5)
-    if cases.obstacle(instance, test):
-        return False
-    test.probe(2 * test.cost)
     test.advance(max(case.trials, 100) * test.cost + cases.budget.decide / 100)
     return test.outcome == "violated"
 
@@ -107,8 +103,7 @@ def attempt(claim: Claim, mutant: Mutant, settings: Settings) -> Attempt:
             never = f"{', '.join(unused)} was never called" if unused else ""
             closest = measurement(result.tightest) if result.tightest else ""
             return ended(False, f"{result.verdict}: {result.message or never or closest}")
-        changes_code = mutant.patch or mutant.arguments or kind_of(mutant) == "bound"
-        if changes_code and _fails_anyway(claim, mutated, settings, case):
+        if kind_of(mutant) != "hypothesis" and _fails_anyway(claim, mutated, settings, case):
             return ended(False, f"the claim fails without it too, at {parameters(case.params)}")
     except Exception as error:
         return ended(False, f"error: {explain(error, claim.file)}")

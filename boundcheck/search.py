@@ -161,18 +161,16 @@ class Search:
         self.seen[instance.identity] += fresh
         if known:
             return None
-        test = cases.test(instance, "probe") if instance.comparison is not None else None
-        if test and not cases.obstacle(instance, test):
-            usual = 0.5 * self._budget.search / self._budget.cases
-            # Costly trials get a larger share, or their probes would say nothing.
-            test.probe(min(max(usual, 40 * test.cost), 16 * usual))
-            self._work += test.work
-        if obstacle := cases.obstacle(instance, test):
-            self.skipped[obstacle] += 1
-            if self.skipped[obstacle] <= SKIPPED_SHOWN:
-                self.skipped_examples.append(instance.unmeasured(obstacle))
+        test = cases.start(instance, "probe")
+        if isinstance(test, str):
+            self.skipped[test] += 1
+            if self.skipped[test] <= SKIPPED_SHOWN:
+                self.skipped_examples.append(instance.unmeasured(test))
             return None
-        assert test is not None
+        usual = 0.5 * self._budget.search / self._budget.cases
+        # Costly trials get a larger share, or their probes would say nothing.
+        test.probe(min(max(usual, 40 * test.cost), 16 * usual))
+        self._work += test.work
         candidate = Candidate(instance.choices, instance.identity, fresh)
         candidate.learn(test)
         self.candidates.append(candidate)

@@ -74,6 +74,10 @@ class SequentialTest(Test):
         tally.run(max(1, int(min(wanted, tally.largest_batch))))
         self.work, self.cost = tally.work, tally.cost
 
+    def learn_cost(self) -> None:
+        if not self.tally.declared:
+            self._run(2)
+
     def probe(self, work: float) -> None:
         tally = self.tally
         while (left := (work - self.work) / self.cost) >= max(1, tally.trials / 2):

@@ -61,11 +61,11 @@ def shrink(cases: Cases, instance: Instance, work_to_see: float) -> Instance:
             return None
         tried.add(repr(values))
         other = cases.drawn(Provider(values))
-        if other is None or other.comparison is None:
+        work_left -= other.setup_work if other else 0
+        if other is None or _complexity(other) >= _complexity(instance):
             return None
-        work_left -= other.setup_work
-        test = cases.test(other, "probe", LEVEL)
-        if _complexity(other) >= _complexity(instance) or cases.obstacle(other, test):
+        test = cases.start(other, "probe", LEVEL)
+        if isinstance(test, str):
             return None
         test.advance(per_attempt)
         work_left -= test.work

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from boundcheck import always, check, checking, choices, claim, exact, probability
+from boundcheck import always, check, choices, claim, exact, probability
+from boundcheck.cases import Cases
 from boundcheck.checking import examine
 from boundcheck.settings import Settings
 
@@ -119,11 +120,13 @@ def test_results_depend_on_the_seed_alone(monkeypatch):
 
 def test_only_a_confirmation_refutes_and_there_are_at_most_ten(monkeypatch):
     """With every case made a suspect, a true claim still stands."""
-    real = checking.Cases.test
+    real = Cases.test
     monkeypatch.setattr(
-        checking.Cases,
+        Cases,
         "test",
-        lambda self, instance, stage, level=1e3: real(self, instance, stage, level),
+        lambda self, case, stage, level=1e-3: real(
+            self, case, stage, 1e3 if stage == "decide" else level
+        ),
     )
 
     @claim("Test", given={"p": st.floats(0.1, 0.9)})
