@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import matplotlib
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from oracles.sample_report import FIT, HOLDS, LINE, PLANE, RATE, VIOLATED, refuted, supported
 
@@ -31,10 +31,19 @@ def test_a_success_rate_mirrors_its_failure_rate():
     assert (drawn.bound, drawn.estimate, drawn.origin, drawn.upper) == (20, 60, 100, False)
 
 
+def test_rounding_is_not_drawn_as_a_violation():
+    assert bar(Case("holds", 1e-14, [1e-14, 1e-14], 0.0)) is None
+
+
+def test_no_failed_trial_is_not_drawn_as_a_violation():
+    assert bar(Case("tight", 1.0, [0.999, 1.0], 1.0, 9000, relation=">=")) is None
+
+
 @given(st.lists(FLOATS, min_size=3, max_size=3).map(sorted), FLOATS, st.sampled_from(["<", ">="]))
 def test_a_bar_fits_and_keeps_the_order_of_its_values(values, bound, relation):
     low, estimate, high = values
-    drawn = bar(Case("holds", estimate, [low, high], bound, relation=relation))
+    assume(estimate != bound)
+    drawn = bar(Case("holds", estimate, [low, high], bound, 100, relation=relation))
     assert 0 <= drawn.low <= drawn.estimate <= drawn.high <= 100
     assert 0 <= drawn.bound <= 100
     assert drawn.estimate <= drawn.bound if estimate <= bound else drawn.estimate >= drawn.bound
@@ -108,6 +117,12 @@ def test_a_picture_is_small_and_the_same_under_any_matplotlibrc():
 )
 def test_a_malformed_sketch_is_not_drawn(damage):
     assert sketched(LINE, LINE | damage) == []
+
+
+def test_a_few_atoms_are_listed_too():
+    layer = PLANE | {"points": [[0.5, 0], [0.5000001, 0]]}
+    markup = render_html(Run(0, [refuted(cases=[replace(VIOLATED, sketch=[layer])])]), None, None)
+    assert "<td>0.5000001, 0</td><td>0.1</td><td>1</td>" in markup
 
 
 def test_the_page_says_that_a_sketch_was_not_drawn():

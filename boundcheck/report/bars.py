@@ -1,26 +1,28 @@
 """Which cases to show, and where each one's interval lies against its bound."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..results import Case, Result
+from ..rounding import equal
 
 MOST_CASES = 6
 MOST_OPEN = 2
-FAILING_SIDE = 0.25  # the least room past the bound, as a share of the rest of the bar
+ROOM = 0.25  # the least room beside the bound, as a share of the rest of the bar
 
 
 def telling(result: Result) -> list[Case]:
     """The counterexample or closest case, then the runners-up and the likeliest open cases."""
+    tightest = result.tightest
 
     def closest(cases: list[Case]) -> list[Case]:
-        others = [case for case in cases if case is not result.tightest]
+        others = [case for case in cases if case is not tightest]
         return sorted(
             others, key=lambda c: (-(c.least_ratio or 0), -(c.ratio or 0), -(c.slack or 0))
         )
 
     if result.counterexample:
         return [result.counterexample]
-    first = [result.tightest] if result.tightest else []
+    first = [tightest] if tightest else []
     undecided = closest([case for case in result.cases if case.outcome == "undecided"])[:MOST_OPEN]
     decided = (first + closest(result.informative))[: MOST_CASES - len(undecided)]
     return decided + undecided or result.cases[:MOST_OPEN]
@@ -39,18 +41,29 @@ class Bar:
     upper: bool  # values to the right of the bound break it
 
 
+def tied(case: Case) -> bool:
+    """A computed value that differs from its bound by rounding alone."""
+    if case.trials or case.outcome == "violated" or case.estimate is None or case.bound is None:
+        return False
+    return case.estimate != case.bound and equal(case.estimate, case.bound)
+
+
 def bar(case: Case) -> Bar | None:
     """A linear scale from 0, or from 1 for a bound such as `success >= 0.99`."""
     if case.estimate is None or case.bound is None:
         return None
+    if tied(case):
+        return bar(replace(case, estimate=case.bound, interval=[case.bound] * 2))
+    if case.estimate == case.bound and case.bound in (0, 1):
+        return None  # as when no trial fails: there is no distance to draw
     upper = "<" in case.relation
     known = [case.estimate, case.bound, *(end for end in case.interval if end is not None)]
-    origin = int(not upper and case.bound > 0.5 and max(known) <= 1)
+    origin = int(not upper and 0.5 < case.bound < 1 and max(known) <= 1)
     unit = max(abs(value) for value in [origin, *known]) or 1  # so that nothing overflows
     scaled = [value / unit for value in [origin, *known]]
     left, right, bound = min(scaled), max(scaled), scaled[2]
-    room = FAILING_SIDE * (right - left) or 1
-    left, right = (left, max(right, bound + room)) if upper else (min(left, bound - room), right)
+    room = ROOM * (right - left) or 1
+    left, right = min(left, bound - room), max(right, bound + room)
 
     def place(value: float | None, unbounded: float = 0) -> float:
         if value is None:

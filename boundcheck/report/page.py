@@ -63,6 +63,7 @@ def _template() -> Template:
         "shortened": shortened,
         "sketches": pictures.sketches,
         "telling": bars.telling,
+        "tied": bars.tied,
     }
     return environment.get_template("page.html")
 

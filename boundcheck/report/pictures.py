@@ -114,8 +114,7 @@ def _layer(data: dict[str, Any]) -> Layer | None:
 
 @dataclass(frozen=True)
 class Picture:
-    name: str
-    points: int
+    layer: Layer
     address: str
 
 
@@ -128,12 +127,13 @@ def sketches(case: Case) -> list[Picture]:
     least, most = everywhere.min(axis=0), everywhere.max(axis=0)
     margin = np.where(most > least, 0.08 * (most - least), 0.5) + 1e-9 * np.abs(most)
     limits = np.column_stack([least - margin, most + margin])
-    return [Picture(layer.name, len(layer.points), _sketch(layer, limits)) for layer in layers]
+    return [Picture(layer, _sketch(layer, limits)) for layer in layers]
 
 
 def _sketch(layer: Layer, limits: Floats) -> str:
     share = layer.weights / layer.weights.max()
-    area = 4 + share * np.clip(1200 / share.sum(), 6, 200)
+    many = len(share) > MOST_SHAPES
+    area = (4 if many else 14) + share * np.clip(1200 / share.sum(), 6, 200)
     with _axes() as axes:
         axes.locator_params(nbins=4, steps=[1, 2, 5, 10])
         if len(limits) == 1:
@@ -141,7 +141,7 @@ def _sketch(layer: Layer, limits: Floats) -> str:
             axes.set(xlabel="x", ylabel="chance of label 1", xlim=limits[0], ylim=(-0.15, 1.15))
         else:
             x, y = layer.points.T
-            axes.set(xlabel="x₁", ylabel="x₂", xlim=limits[0], ylim=limits[1])
-        colours, many = LABEL_COLOURS(layer.labels), len(x) > MOST_SHAPES
+            axes.set(xlabel="x₁", ylabel="x₂", xlim=limits[0], ylim=limits[1], box_aspect=1)
+        colours = LABEL_COLOURS(layer.labels)
         axes.scatter(x, y, s=area, c=colours, linewidths=0, alpha=0.8, rasterized=many)
         return _address(axes)

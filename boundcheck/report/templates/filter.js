@@ -24,14 +24,14 @@ function apply() {
 }
 
 function reveal(hash) {
-  const claim = document.getElementById(decodeURIComponent(hash.slice(1)));
-  if (!claims.includes(claim)) return;
-  if (claim.hidden) {
+  const target = document.getElementById(decodeURIComponent(hash.slice(1)));
+  if (!target?.matches(".claim, .group")) return;
+  if (target.hidden) {
     words.value = verdict.value = "";
     apply();
   }
-  claim.open = true;
-  claim.scrollIntoView();
+  target.open = true;
+  target.scrollIntoView();
 }
 
 filter.hidden = false;
