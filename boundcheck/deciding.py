@@ -122,7 +122,8 @@ class Decision:
             return
         if len(self._decided) < 3:
             cases.require_repeatable(instance)
-        test.advance(instance.trials * test.cost if instance.trials else work, precise=precise)
+        work = instance.trials * test.cost if instance.trials else work
+        test.advance(work, polish=precise * work / 4)
         while test.outcome != "violated" and test.lean > WORTH_PURSUING:
             before = test.work
             test.advance(min(test.work, self._reserve / 2))
@@ -165,7 +166,7 @@ class Decision:
             test = cases.test(instance, stage, CONFIRM_LEVEL)
             test.learn_cost()
             own = 4 * (instance.trials or 0) * test.cost
-            test.advance(max(self._budget.confirm, own))
+            test.advance(max(self._budget.confirm, own), polish=self._budget.decide / 10)
             if test.outcome == "violated":
                 break
         return instance.labelled(test.report())

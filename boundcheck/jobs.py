@@ -38,7 +38,9 @@ class Done:
 def perform(job: Job) -> Done:
     sys.path[:0] = [folder for folder in job.search_path if folder not in sys.path]
     try:
-        claim = {claim.id: claim for claim in claims_in(load(Path(job.file)))}[job.claim_id]
+        claim = next((c for c in claims_in(load(Path(job.file))) if c.id == job.claim_id), None)
+        if claim is None:
+            return Done(failure="its file changed during the run, and no longer has it")
         start = time.process_time()
         if job.kind == "mutant":
             value: Any = attempt(claim, claim.mutants[job.mutant], job.settings)

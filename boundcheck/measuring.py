@@ -42,8 +42,8 @@ class Test(ABC):
     def probe(self, work: float) -> None:  # noqa: B027
         """Spend at most about `work` on a rough score."""
 
-    def advance(self, work: float, *, precise: bool = False) -> None:  # noqa: B027
-        """Spend up to `work` more, until the outcome is known and, if `precise`, the ratio too."""
+    def advance(self, work: float, *, polish: float = 0) -> None:  # noqa: B027
+        """Spend up to `work` more on the outcome. The first `polish` also narrows the interval."""
 
     @property
     def lean(self) -> float:

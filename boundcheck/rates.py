@@ -86,7 +86,7 @@ class RateTest(Test):
     def _epsilons(self) -> list[float]:
         return list(self._rate.epsilons) * (len(self._values) // len(self._rate.epsilons))
 
-    def advance(self, work: float, *, precise: bool = False) -> None:
+    def advance(self, work: float, *, polish: float = 0) -> None:
         sweep = self._rate.epsilons
         while self.outcome == "undecided" and len(self._values) < MOST_SWEEPS * len(sweep):
             for epsilon in sweep * 2:

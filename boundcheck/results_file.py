@@ -1,7 +1,7 @@
 """The results file: strict JSON, described in docs/results-file.md."""
 
 import json
-import math
+import sys
 import types
 import typing
 from dataclasses import MISSING, asdict, dataclass, field, fields, is_dataclass
@@ -73,6 +73,8 @@ def read_json(file: Path, kind: str, key: str) -> dict[str, Any]:
 
 def read(file: Path) -> Run:
     run: Run = build(Run, read_json(file, "results", "claims"), f"{file} is damaged: results")
+    if any(len(case.interval) != 2 for result in run.claims for case in result.cases):
+        raise UsageError(f"{file} is damaged: an interval does not have two ends")
     return run
 
 
@@ -96,7 +98,7 @@ def build(kind: Any, value: Any, where: str) -> Any:
         return [build(arguments[0], item, f"{where}[{i}]") for i, item in enumerate(value)]
     if origin is dict and isinstance(value, dict):
         return {key: build(arguments[1], item, f"{where}.{key}") for key, item in value.items()}
-    if kind is float and type(value) in (int, float) and -math.inf < value < math.inf:
+    if kind is float and type(value) in (int, float) and abs(value) <= sys.float_info.max:
         return value
     if (origin is Literal and value in arguments) or (kind is not float and type(value) is kind):
         return value

@@ -16,6 +16,7 @@ from .trials import RngUse, Tally
 TO_HOLD = -math.log(DECIDE_LEVEL)
 MIXTURE_PRICE = 2.5  # evidence typically lost by not knowing the best bet in advance
 FIRST_PROBE = 64
+POLISHED = 50_000  # trials that give an interval as narrow as a reader needs
 CLEARLY_SAFE = -3.0
 
 
@@ -85,28 +86,23 @@ class SequentialTest(Test):
             if tally.trials >= FIRST_PROBE and not CLEARLY_SAFE < self.lean < 6:
                 break
 
-    def advance(self, work: float, *, precise: bool = False) -> None:
-        tally, limit = self.tally, self.work + work
-        # Stopping at once would leave a wide interval, and so a poor figure for tightness.
-        floor = self.work + work / 4 if precise else 0
+    def advance(self, work: float, *, polish: float = 0) -> None:
+        tally, limit, floor = self.tally, self.work + work, self.work + polish
         while (left := (limit - self.work) / self.cost) >= 1:
-            if tally.least.mean > tally.bound or tally.bound < 0:
+            wrong_side = tally.least.mean > tally.bound or tally.bound < 0
+            if wrong_side:
                 missing, gain = self._missing_to_violate(), self._gain_to_violate()
             else:
                 missing = self._missing_to_stay_below(tally.bound)
                 gain = self._gain_to_stay_below(tally.bound)
+            # A mere suspect is tested again, so its interval is not worth narrowing.
+            final = not wrong_side or (self.level < DECIDE_LEVEL and not self.certain)
             if missing > 0 or not tally.trials:
                 # Go part of the predicted way, so that little is drawn past the decision.
                 ahead = 0.6 * missing / gain if 0 < gain < math.inf else math.inf
                 wanted = min(max(ahead, tally.trials / 20, 4), max(tally.trials, 12))
-            elif self.work < floor and tally.least.mean <= tally.bound:
-                wanted = (floor - self.work) / self.cost + 1
-                if (
-                    self._error()
-                    < 0.002 * min(tally.bound, 1 - tally.bound)
-                    < tally.least.count / 1e5
-                ):
-                    break
+            elif final and self.work < floor and tally.least.count < POLISHED:
+                wanted = min((floor - self.work) / self.cost + 1, POLISHED)
             else:
                 break
             self._run(min(wanted, left))
