@@ -36,7 +36,7 @@ from boundcheck.theorems.chapter3 import neighbor_bugs as bugs
 
 
 def neighbor_cost(P: Distribution, m: int, test_points: int = 32) -> float:
-    afford(30_000)
+    afford(30_000 if m < 2**62 else math.inf)  # Counts are 64-bit integers.
     if isinstance(P, Atoms):
         return 15 * len(P)
     return 4 * m if P.errors_are_exact else 15_000 + 15 * P.dimension * (m + test_points)
@@ -145,7 +145,6 @@ def sample_size_repaired(P: Distribution, L: float, epsilon: float, delta: float
     with probability 1-δ is at most the larger of 1 and 6·(L√d)^d/(εδe).
     """
     m = max(1, floor(stated_size(L, P.dimension, epsilon, delta)))
-    afford(math.inf if m > 10**18 else 0)  # Counts are 64-bit integers.
     return failure(P, m, epsilon) <= delta
 
 
