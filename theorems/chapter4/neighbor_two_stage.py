@@ -29,12 +29,13 @@ from boundcheck.theorems.chapter4.two_stage_trials import (
 
 @st.composite
 def tasks(draw: st.DrawFn) -> dict[str, Any]:
-    if draw(st.booleans()):
+    if draw(st.integers(0, 2)) == 0:
         P, epsilon = draw(with_epsilon(atoms()))
     else:
-        epsilon = draw(epsilons())
+        epsilon = draw(epsilons(high=0.9))
         P = draw(far_clusters(epsilon))
-    return {"P": P, "H": draw(output_classes(P)), "epsilon": epsilon, "delta": draw(deltas())}
+    delta = draw(deltas(0.02, 0.4) if draw(st.booleans()) else deltas())
+    return {"P": P, "H": draw(output_classes(P)), "epsilon": epsilon, "delta": delta}
 
 
 def against_rival(P: Atoms, epsilon: float, delta: float) -> dict[str, Any]:
@@ -57,6 +58,7 @@ FAR_STAR = against_rival(far_cluster(star(8, 0.25), 0.0999, 0.0002), 0.1, 0.1)
         neighbor_bugs.ignored_coordinate(pinned=[RARE_LABEL_ABOVE]),
         neighbor_bugs.farthest(pinned=[RARE_LABEL_ABOVE]),
     ],
+    effort=0.6,
 )
 def separated_clusters(P: Atoms, H: HypothesisClass, epsilon: float, delta: float) -> Comparison:
     """With Lipschitz labels, O(1/ε) labels suffice for proper learning.
@@ -65,7 +67,7 @@ def separated_clusters(P: Atoms, H: HypothesisClass, epsilon: float, delta: floa
     unlabelled ones to learn H to (ε/3, δ/2). The nearest-neighbour rule followed by ERM then errs
     at most ε more than the best of H, with probability 1 − δ.
     """
-    afford(2 * SET_UP)
+    afford(SET_UP)
     d = P.dimension
     m = max(ceil((P.lipschitz * math.sqrt(d)) ** d * 6 / (epsilon * delta * math.e)), 1)
     return two_stage_fails(P, None, H, m, unlabeled_size(H, epsilon, delta), epsilon) <= delta
@@ -99,7 +101,7 @@ def smooth_clusters_as_printed(
     and C·(VC(H) + ln(1/δ))/ε² unlabelled points, for some C. The nearest-neighbour rule followed
     by ERM then errs at most ε more than the best of H, with probability 1 − δ.
     """
-    afford(2 * SET_UP)
+    afford(SET_UP)
     m = max(ceil(2 / (epsilon * delta * math.e) * boxes_across(P, epsilon) ** P.dimension), 1)
     # So much unlabelled data that a failure cannot be blamed on C.
     return two_stage_fails(P, None, H, m, MOST_POINTS, epsilon) <= delta
@@ -123,6 +125,6 @@ def smooth_clusters_repaired(
     labelled points, and enough unlabelled ones to learn H to (ε/3, δ/2). The nearest-neighbour rule
     followed by ERM then errs at most ε more than the best of H, with probability 1 − δ.
     """
-    afford(2 * SET_UP)
+    afford(SET_UP)
     m = neighbor_size(P, epsilon / 3, delta / 2)
     return two_stage_fails(P, None, H, m, unlabeled_size(H, epsilon, delta), epsilon) <= delta

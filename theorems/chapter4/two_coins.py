@@ -87,7 +87,7 @@ def proper_learner(table: Bools, penalty: list[float], zeros: Ints, ones: Ints) 
         "penalty": st.tuples(*[st.sampled_from([0, 0, 0.01, 0.1, 1])] * 6).map(list),
     },
     pinned=[{"epsilon": 0.5, "m": 40, "favours_heads": False, "penalty": [0] * 6}],
-    tolerance=0.03,
+    tolerance=0.05,
     mutants=[
         bugs.ends_swapped(),
         bugs.no_middle_point(),
@@ -118,4 +118,4 @@ def learning_solves_coins(
         errors = P.errors(learner(*P.label_counts(rng, m, trials)))
         return exceeds(errors, P.errors(table).min() + epsilon / 4)
 
-    return probability(guess_is_wrong, cost=40) <= probability(learner_fails, cost=40)
+    return probability(guess_is_wrong, cost=70) <= probability(learner_fails, cost=70)

@@ -48,22 +48,19 @@ def far_cluster(cluster: Atoms, mass: float, speck: float) -> Atoms:
     return P
 
 
-def far_clusters(epsilon: float) -> st.SearchStrategy[Atoms]:
-    """Far clusters with about ε, ε/2, ε/3 or ε/6 of the mass, and a lighter speck."""
-
-    def masses(*shares: float) -> st.SearchStrategy[float]:
-        return st.sampled_from([float(f"{share * min(epsilon, 0.45):.4g}") for share in shares])
-
-    stars = st.builds(star, st.integers(1, 8), st.sampled_from([0.25, 0.1, 0.5]))
-    clusters = st.sampled_from([stars, atoms((1, 8))]).flatmap(lambda kind: kind)
-    return st.builds(
-        far_cluster,
-        clusters,
-        masses(0.999, 0.99, 0.9, 1.01, 0.501, 0.333, 0.166),
-        masses(0.002, 0.02, 0.2, 0.5),
+@st.composite
+def far_clusters(draw: st.DrawFn, epsilon: float) -> Atoms:
+    """A far cluster with about ε, ε/2, ε/3 or ε/6 of the mass, and a speck that tops it up to ε."""
+    stars = st.builds(star, st.integers(1, 24), st.sampled_from([0.25, 0.1, 0.5]))
+    cluster = draw(stars if draw(st.booleans()) else atoms())
+    share = draw(
+        st.sampled_from([0.999, 0.995, 0.99, 0.98, 0.95, 0.9, 0.8, 1.01, 0.501, 0.333, 0.166])
     )
+    top_up = abs(1 - share) * draw(st.sampled_from([1.01, 1.1, 2, 0.5]))
+    mass, speck = share * epsilon, min(top_up * epsilon, (1 - share * epsilon) / 2)
+    return far_cluster(cluster, float(f"{mass:.4g}"), float(f"{speck:.4g}"))
 
 
 @st.composite
 def output_classes(draw: st.DrawFn, P: Atoms) -> HypothesisClass:
-    return Rivals(P) if draw(st.booleans()) else draw(with_class(st.just(P)))[1]
+    return Rivals(P) if draw(st.integers(0, 2)) < 2 else draw(with_class(st.just(P)))[1]
