@@ -13,7 +13,7 @@ from boundcheck import afford, conditioned, exceeds, mean
 from boundcheck.impl import data_diameters, plal_batch
 from boundcheck.impl.arrays import Floats
 from boundcheck.quantities import Quantity
-from boundcheck.strategies import Atoms, Distribution, atoms
+from boundcheck.strategies import Atoms, Distribution, atoms, dimensions, lattice
 from boundcheck.theorems.chapter6.plal_trials import query_numbers, run_cost
 
 LEVELS = 12  # Past these, qₖ·2^k exceeds every sample size that the claims draw.
@@ -45,7 +45,7 @@ def sure_diameters(P: Distribution) -> Floats:
 
 
 def capped_diameters(dimension: int, cap: float) -> Floats:
-    """The cells' diameters, or a sequence that falls from `cap` to half of it where that is less."""
+    """The lesser of the cells' diameters and a sequence that falls from `cap` to half of it."""
     cells = cell_diameters(dimension, 12 * dimension)
     return np.minimum(cells, cap * (1 + 1 / np.arange(1, len(cells) + 1)) / 2)
 
@@ -58,14 +58,15 @@ def queries_given_diameters(
     Such a sample lies within one group of atoms linked by steps of at most λ₀. So pick a group by
     its mass to the power m, sample from it, and reject. That is exact, however rare the event.
     """
-    linked = ~exceeds(np.linalg.norm(P.points[:, None] - P.points, axis=2), diameters[0])
+    distances = np.linalg.norm(P.points[:, None] - P.points, axis=2)
+    linked = ~exceeds(distances, diameters[0])
     for _ in range(len(P).bit_length()):
         linked = linked @ linked
     groups = np.unique(linked[P.support], axis=0) * P.weights
     masses = groups.sum(axis=1)
     odds = (masses / masses.max()) ** m
-    binding = np.flatnonzero(diameters < cell_diameters(P.dimension, len(diameters) - 1))
-    depth = int(binding.max(initial=0))
+    possible = cell_diameters(P.dimension, len(diameters) - 1).clip(max=distances[linked].max())
+    depth = int(np.flatnonzero(diameters < possible).max(initial=0))  # Deeper bounds always hold.
 
     def sampler(rng: Generator, trials: int) -> Any:
         chosen = rng.choice(len(groups), trials, p=odds / odds.sum())
@@ -84,7 +85,9 @@ def queries_given_diameters(
 @st.composite
 def islands(draw: st.DrawFn) -> Atoms:
     """Any atoms, shrunk into a corner, and a row of lone atoms of label 0 along the diagonal."""
-    inner, lone = draw(atoms((1, 3), max_atoms=16)), draw(st.integers(1, 12))
+    mixed = st.builds(lattice, st.integers(2, 16), dimensions((1, 3)))
+    inner = draw(draw(st.sampled_from([mixed, atoms((1, 3), max_atoms=16)])))
+    lone = draw(st.integers(1, 16))
     width = draw(st.sampled_from([0.01, 0.003, 0.03, 0.1])) / 2
     weight = draw(st.sampled_from([0.5, 0.75, 0.9, 1, 0.1, 2]))
     row = np.linspace(0, np.ones(inner.dimension), lone + 1)[1:]

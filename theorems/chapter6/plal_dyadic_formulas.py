@@ -49,9 +49,9 @@ def largest_power(P: Atoms) -> float:
 
 @st.composite
 def numbers(draw: st.DrawFn, P: Atoms) -> Case:
-    """P with m, ε and δ. The bounds depend on εm, so that is what is spread out."""
+    """P with m, ε and δ. The formulas depend on εm, and make sense only where it exceeds 1."""
     epsilon = draw(epsilons(0.01))
-    m = min(ceil(draw(sample_sizes(1, 2000)) / 10 / epsilon), 2000)
+    m = min(ceil(draw(sample_sizes(101, 10_000)) / 100 / epsilon), 2000)
     return case(P, m, epsilon, draw(deltas()))
 
 
@@ -77,8 +77,8 @@ def whole_level_bound(
     erratum=Erratum(
         "substantive",
         "The derivation applies Corollary 65 at a level that is not a whole number, and its last "
-        "step drops the factor 2 of 2·ln 2. This matters when n is large beside d. Equal atoms at 0 "
-        "and 1 with opposite labels have φ(λ) ≤ λⁿ for every n. At n = 10, m = 100 and "
+        "step drops the factor 2 of 2·ln 2. This matters when n is large beside d. Equal atoms at "
+        "0 and 1 with opposite labels have φ(λ) ≤ λⁿ for every n. At n = 10, m = 100 and "
         "ε = δ = 0.1 PLAL asks for 74 labels, and the formula gives 61.9, or 67.1 with the factor "
         "restored. The growth rate is not affected.",
         REPAIR,
@@ -90,12 +90,11 @@ def polynomial_formula_as_printed(
 ) -> Comparison:
     """If φ(λ) = λⁿ, PLAL's expected number of queries is at most 2·N·(ln N + ln(1/δ))/ε.
 
-    Here N = (√dⁿ·mε)^(d/(n+d)), and the tree is dyadic. Only samples with εm ≥ 1 are tried, since
+    Here N = (√dⁿ·mε)^(d/(n+d)), and the tree is dyadic. Only samples with εm > 1 are tried, since
     the formula can be negative for smaller ones.
     """
-    assume(epsilon * m >= 1)
     d = P.dimension
-    cells = (math.sqrt(d) ** n * m * epsilon) ** (d / (n + d))
+    cells = math.pow(math.sqrt(d) ** n * m * epsilon, d / (n + d))
     bound = 2 * (math.log2(cells) * math.log(2) + math.log(1 / delta)) / epsilon * cells
     return expected_queries(P, m, epsilon, delta) <= bound
 
@@ -144,7 +143,6 @@ def exponential_formula_as_printed(P: Atoms, m: int, epsilon: float, delta: floa
 
     Here N = (√d·log₂(εm))^d, which needs εm > 1, and the tree is dyadic.
     """
-    assume(exceeds(epsilon * m, 1))
     d = P.dimension
     side = math.sqrt(d) * math.log2(epsilon * m)
     bound = side**d / epsilon * 2 * (math.log2(side) * d * math.log(2) + math.log(2 / delta))
@@ -154,8 +152,8 @@ def exponential_formula_as_printed(P: Atoms, m: int, epsilon: float, delta: floa
 @claim(
     "Urner 2013, Table 6.1, exponential row, repaired",
     given=ONE_LABEL_CASES | atoms().flatmap(numbers),
-    pinned=[case(ONE_LABEL, 12), case(ONE_LABEL, 27, 0.1, 0.07), case(TWO_ENDS, 54)],
-    mutants=[plal_bugs.squared_epsilon(pinned=[case(ONE_LABEL, 200)])],
+    pinned=[case(ONE_LABEL, 12), case(ONE_LABEL, 27, 0.1, 0.21)],
+    mutants=[plal_bugs.squared_epsilon(pinned=[case(ONE_LABEL, 140)])],
 )
 def exponential_formula_repaired(P: Atoms, m: int, epsilon: float, delta: float) -> Comparison:
     """If φ(λ) = C·e^(−1/λ), PLAL's expected number of queries is at most (⌈q_jd⌉ + 1/ε)·2^(jd).

@@ -18,7 +18,7 @@ from boundcheck.strategies import (
     lattice,
 )
 from boundcheck.theorems.chapter6 import plal_bugs
-from boundcheck.theorems.chapter6.plal_trials import average_queries, real_query_number
+from boundcheck.theorems.chapter6.plal_trials import Case, average_queries, real_query_number
 
 DELTA = 0.01  # Small, so that a run rarely saves queries by overlooking a label.
 EPSILONS = (0.4, 0.2, 0.1, 0.05, 0.025)
@@ -70,7 +70,7 @@ def polynomial_rate_in_epsilon(d: int, n: int, alpha: float) -> Comparison:
     return growth(queries, over=EPSILONS) <= (alpha * d + n) / (n + d)
 
 
-SMOOTH = st.sampled_from(
+SMOOTH: st.SearchStrategy[Case] = st.sampled_from(
     [
         *({"P": PolynomialClusters(n - 1, d), "n": n} for n in (1, 2, 3) for d in (1, 2, 3)),
         *({"P": Ball(radius, d), "n": 1} for radius in (0.3, 0.4) for d in (1, 2, 3)),

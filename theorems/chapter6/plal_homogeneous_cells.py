@@ -40,9 +40,12 @@ def declared_masses(P: Atoms | Continuous, run: BatchLabeling) -> tuple[Floats, 
     rows = row[cells]
     if isinstance(P, Atoms):
         home = forest.locate(P.points).ravel()
-        zeros, ones = (
-            np.bincount(home, np.tile(P.weights * share, forest.trials), len(row))[cells]
-            for share in (1 - P.labels, P.labels)
+        zeros, ones = np.array(
+            [
+                np.bincount(home, np.tile(P.weights * share, forest.trials), len(row))[cells]
+                for share in (1 - P.labels, P.labels)
+            ],
+            float,
         )
     else:
         sides = dyadic_sides(partition.level[cells], P.dimension)

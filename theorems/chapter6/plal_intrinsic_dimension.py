@@ -30,9 +30,10 @@ def queries(P: Embedded, m: int, tree: str, rng: Generator, trials: int = 1) -> 
     return average_queries(*P.sample(rng, m, trials), EPSILON, DELTA, rng, tree)
 
 
-def queries_by_dimension(base: Continuous, rotation: int, tree: str) -> Rate:
+def queries_by_dimension(base: Continuous, rotation: int, tree: str, m: int) -> Rate:
     def measure(rng: Generator, one_over_dimension: float) -> float:
-        return queries(Embedded(base, round(1 / one_over_dimension), rotation), 3000, tree, rng, 4)
+        P = Embedded(base, round(1 / one_over_dimension), rotation)
+        return queries(P, m, tree, rng, 15_000 // m)
 
     return growth(measure, over=AMBIENT)
 
@@ -86,7 +87,7 @@ def fitted_trees_ignore_the_cube(base: Continuous, rotation: int, tree: str) -> 
 
     The same 3,000-point line or plane of data is placed in cubes of dimension 4 to 32.
     """
-    return queries_by_dimension(base, rotation, tree) <= 0
+    return queries_by_dimension(base, rotation, tree, 3000) <= 0
 
 
 @claim(
@@ -98,7 +99,7 @@ def fitted_trees_ignore_the_cube(base: Continuous, rotation: int, tree: str) -> 
 def dyadic_tree_pays_for_the_cube(base: Continuous, rotation: int) -> Comparison:
     """With the dyadic tree, PLAL's queries grow at most linearly in the cube's dimension D.
 
-    Halving a cell's diameter takes D levels, and qₖ is linear in the level. The same 3,000-point
+    Halving a cell's diameter takes D levels, and qₖ is linear in the level. The same 15,000-point
     line or plane of data is placed in cubes of dimension 4 to 32.
     """
-    return queries_by_dimension(base, rotation, "dyadic") <= 1
+    return queries_by_dimension(base, rotation, "dyadic", 15_000) <= 1

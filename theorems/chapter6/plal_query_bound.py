@@ -1,4 +1,4 @@
-"""Theorem 64 and Corollary 65: PLAL asks for few labels when few points are near the other label."""
+"""Theorem 64 and Corollary 65: PLAL asks for few labels if few points are near the other one."""
 
 from collections.abc import Callable
 from typing import Any
@@ -36,16 +36,17 @@ from boundcheck.theorems.chapter6.plal_trials import (
     runs,
 )
 
+# Most draws have εm large, since otherwise the bounds exceed m and say nothing.
 NUMBERS: dict[str, st.SearchStrategy[Any]] = {
-    "m": sample_sizes(),
-    "epsilon": epsilons(),
+    "m": st.one_of(sample_sizes(), sample_sizes(100, 1000), sample_sizes(200, 500)),
+    "epsilon": epsilons() | epsilons(0.1) | epsilons(0.2, 0.5),
     "delta": deltas(),
 }
 SURE = NUMBERS | {
     "P": st.sampled_from([distributions(), distributions(), islands()]).flatmap(lambda s: s)
 }
 CONDITIONED = NUMBERS | {
-    "P": st.sampled_from([islands(), atoms()]).flatmap(lambda kind: kind),
+    "P": st.sampled_from([islands(), islands(), islands(), atoms()]).flatmap(lambda kind: kind),
     "cap": lengths(),
 }
 
@@ -228,7 +229,7 @@ def balanced_level_as_printed(
     """
     diameters = capped_diameters(P.dimension, cap)
     k = balanced_level(level_terms(m, epsilon, delta, diameters, P.phi_plus, rounded=False))
-    bound = 2 * ceil(real_query_number(k, epsilon, delta)) * 2**k
+    bound = ceil(real_query_number(k, epsilon, delta)) * 2.0 ** (k + 1)
     return queries_given_diameters(P, m, epsilon, delta, diameters) <= bound
 
 

@@ -51,21 +51,22 @@ def large_samples(draw: st.DrawFn) -> Case:
     return case(P, 10 ** draw(st.integers(12, 24)), epsilon, delta)
 
 
-CLOSEST = case(decoys(0.0001, 32, 0.003, 0.15), 10**19, 0.0001, 0.1)
+COUNTEREXAMPLE = case(decoys(0.0001, 32, 0.002, 0.13), 10**19, 0.0001, 0.1)
+WORST_FOUND = case(decoys(1e-6, 64, 0.0022, 0.15, 0.001), 10**24, 1e-6, 0.1)
 
 
 @claim(
     "Urner 2013, Theorem 62, at δ ≤ 0.1",
     given=large_samples(),
-    pinned=[CLOSEST],
+    pinned=[COUNTEREXAMPLE, WORST_FOUND],
     erratum=Erratum(
         "edge",
-        "At tiny ε and with a minority label of mass just over ε, the root alone fails with "
-        "probability almost δ. Now spread a small part of that label over many decoys in one half "
-        "of the cube. If the root sees a decoy it splits, but PLAL may find only that one, miss the "
-        "rest and fail after all. With 32 decoys, ε = 0.0001, δ = 0.1 and m = 10¹⁹, the failure "
-        "probability is 0.10001. The excess is of no practical weight, but it shows that no "
-        "sharper proof can save the printed query numbers at small δ.",
+        "At tiny ε, with label 1 on a mass of just over ε, the root alone fails with probability "
+        "almost δ. Now spread a small part of that label over many decoys in one half of the "
+        "cube. If the root sees a decoy it splits, but PLAL may find only that one, miss the rest "
+        "and fail after all. With 32 decoys, ε = 0.0001, δ = 0.1 and m = 10¹⁹, the failure "
+        "probability is 0.100009. The excess has no practical weight, but it shows that no "
+        "sharper proof can give δ for the printed query numbers.",
         "Use the query numbers ⌈(2k·ln 2 + ln(4/δ))/ε⌉, or keep the printed ones and claim 2δ.",
         "large_samples_repaired",
     ),
@@ -74,7 +75,9 @@ def large_samples_as_printed(P: Atoms, m: int, epsilon: float, delta: float) -> 
     """At δ ≤ 0.1, PLAL mislabels more than εm of m points with probability at most δ.
 
     It uses the dyadic tree and the printed query numbers, rounded up. The value is a lower limit
-    on that probability, from an exact recursion over the tree.
+    on that probability, from an exact recursion over the tree. The searches of
+    benchmarks/plal_small_delta.py find at most 1.00023·δ, and an excess only at ε below 0.00025
+    and with eight decoys or more. They find one at each δ that they try, down to 10⁻⁶.
     """
     low, _ = failure_bracket(P, m, epsilon, delta, query_numbers(printed=True))
     return exact(low, within=(0, 1)) <= delta
@@ -83,7 +86,7 @@ def large_samples_as_printed(P: Atoms, m: int, epsilon: float, delta: float) -> 
 @claim(
     "Urner 2013, Theorem 62, at δ ≤ 0.1, repaired",
     given=large_samples(),
-    pinned=[CLOSEST],
+    pinned=[COUNTEREXAMPLE, WORST_FOUND],
     mutants=[plal_bugs.half_the_queries()],
 )
 def large_samples_repaired(P: Atoms, m: int, epsilon: float, delta: float) -> Comparison:

@@ -64,7 +64,7 @@ def runs(
     printed: bool,
     tree: str = "dyadic",
 ) -> Callable[[Generator, int], tuple[BatchLabeling, Bools]]:
-    """Runs on fresh samples, with the printed or the repaired query numbers, and the true labels."""
+    """Runs on fresh samples, with printed or repaired query numbers, and the true labels."""
 
     def run(rng: Generator, trials: int) -> tuple[BatchLabeling, Bools]:
         X, y = P.sample(rng, m, trials)
