@@ -1,6 +1,7 @@
 """The nearest-neighbour rule (Urner 2013, Definition 11), for one sample or a batch of trials."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -37,6 +38,28 @@ class NearestNeighbor:
         return "NearestNeighbor()"
 
 
+class _Rankings:
+    """Each query's nearest atoms in order, worked out as far as they are asked for."""
+
+    def __init__(self, atoms: bytes, queries: bytes, dimension: int) -> None:
+        self.tree = TreeSearch(np.frombuffer(atoms).reshape(-1, dimension))
+        self.queries = np.frombuffer(queries).reshape(-1, dimension)
+        self.known: dict[int, tuple[Ints, Ints]] = {}
+
+    def first(self, k: int, wanted: Ints) -> tuple[Ints, Ints]:
+        """`TreeSearch.ranked` for the `wanted` queries."""
+        if k not in self.known:
+            count = len(self.queries)
+            self.known[k] = np.empty((count, min(k, self.tree.tree.n)), np.intp), np.full(count, -1)
+        ranking, settled = self.known[k]
+        if len(new := wanted[settled[wanted] < 0]):
+            ranking[new], settled[new] = self.tree.ranked(self.queries[new], k)
+        return ranking[wanted], settled[wanted]
+
+
+_rankings = lru_cache(maxsize=1)(_Rankings)  # A case runs batch after batch on the same atoms.
+
+
 def nearest_seen(
     support_points: ArrayLike, seen: ArrayLike, queries: ArrayLike | None = None
 ) -> Ints:
@@ -54,15 +77,16 @@ def nearest_seen(
     if not flags.any(axis=1).all():
         raise ValueError("seen must hold at least one atom in every trial")
 
-    by_atom, tree = np.ascontiguousarray(flags.T), TreeSearch(atoms)
+    by_atom = np.ascontiguousarray(flags.T)
+    rankings = _rankings(atoms.tobytes(), targets.tobytes(), atoms.shape[1])
     found = np.empty((len(targets), len(flags)), np.intp)
     pending = np.arange(len(targets))
     for k in (16, 64, 250):
-        ranking, settled = tree.ranked(targets[pending], k)
+        ranking, settled = rankings.first(k, pending)
         rank = first_seen(by_atom, ranking)
-        done = rank.max(axis=1, initial=0) < settled
-        found[pending[done]] = np.take_along_axis(ranking[done], rank[done], axis=1)
-        pending = pending[~done]
+        starts = np.arange(0, ranking.size, ranking.shape[1])
+        found[pending] = ranking.take(starts[:, None] + rank, mode="clip")
+        pending = pending[rank.max(axis=1, initial=0) >= settled]
         if not len(pending):
             return found.T
     # These queries are far from all that some trial saw: searching the sample is cheaper.
@@ -77,7 +101,7 @@ def first_seen(by_atom: Bools, ranking: Ints) -> np.ndarray:
     missed = np.ones((len(ranking), by_atom.shape[1]), bool)
     rank = np.zeros(missed.shape, np.uint8)
     for atoms in ranking.T:
-        np.greater(missed, by_atom[atoms], out=missed)
+        np.greater(missed, by_atom.take(atoms, axis=0), out=missed)
         if not missed.any():
             break
         rank += missed.view(np.uint8)

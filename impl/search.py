@@ -1,5 +1,7 @@
 """Exact nearest-neighbour search. Of equally near points, every path picks the earliest."""
 
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -22,28 +24,52 @@ def choose(candidates: Ints, distances: Floats) -> Ints:
     return np.asarray((candidates + farther * 2**62).min(axis=0))
 
 
+@np.errstate(over="ignore")
+def _roughly_in_order(x: Floats) -> Ints:
+    """A stable argsort on all but the last bits, which carry the row: sorting is far faster."""
+    last_bits = (1 << len(x).bit_length()) - 1
+    keys: Ints = np.abs(x - x.min(initial=np.inf)).view(np.int64)
+    keys &= ~last_bits
+    keys |= np.arange(len(x))
+    keys.sort()
+    keys &= last_bits
+    return keys
+
+
 class LineSearch:
     """Binary search among points on a line."""
 
     def __init__(self, points: Floats) -> None:
-        self.rows = np.argsort(points[:, 0])
+        self.rows = _roughly_in_order(points[:, 0])
         self.line = points[:, 0].take(self.rows)
-        if (self.line[1:] == self.line[:-1]).any():
-            self.rows = distinct_rows(points)[0]
-            self.line = points[self.rows, 0]
+        if not (self.line[1:] > self.line[:-1]).all():
+            self.line, first = np.unique(self.line, return_index=True)
+            self.rows = self.rows.take(first)
 
     def nearest(self, queries: Floats) -> Ints:
-        order = np.argsort(queries[:, 0])
+        order = _roughly_in_order(queries[:, 0])
         found = np.empty_like(order)
         for start in range(0, len(order), 8192):  # Sorted blocks stay within the cache.
             block = order[start : start + 8192]
-            x = queries[block, 0]
-            low, high = np.searchsorted(self.line, x[[0, -1]])
-            above = low + np.searchsorted(self.line[low:high], x)
-            sides = np.stack([above - 1, above])
+            x = queries[:, 0].take(block)
+            low, high = np.searchsorted(self.line, [x.min(), x.max()])
+            sides = np.searchsorted(self.line[low:high], x) + np.array([[low - 1], [low]])
             gaps = np.abs(self.line.take(sides, mode="clip") - x)
             found[block] = choose(self.rows.take(sides, mode="clip"), gaps)
         return found
+
+
+class DirectSearch:
+    """Every distance, for a handful of points."""
+
+    def __init__(self, points: Floats) -> None:
+        self.points = points
+
+    def nearest(self, queries: Floats) -> Ints:
+        from scipy.spatial.distance import cdist
+
+        blocks = np.array_split(queries, 1 + len(queries) * len(self.points) // 2**16)
+        return np.concatenate([cdist(q, self.points, "sqeuclidean").argmin(1) for q in blocks])
 
 
 class TreeSearch:
@@ -114,7 +140,7 @@ class BlockSearch:
 
     @np.errstate(over="ignore", invalid="ignore")
     def __init__(self, points: Floats) -> None:
-        self.points = points.copy()
+        self.points = points
         self.centre = np.median(points[:: 1 + len(points) // 16], axis=0)
         self.lifted, self.norms = self._lift(points)
         self.lifted[:, -1] = self.norms**2
@@ -128,7 +154,7 @@ class BlockSearch:
     @np.errstate(over="ignore", invalid="ignore")
     def nearest(self, queries: Floats) -> Ints:
         found = np.empty(len(queries), np.intp)
-        step = min(512, 64 + 2 * queries.shape[1])
+        step = max(min(512, 64 + 2 * queries.shape[1]), 2**17 // len(self.points))
         for start in range(0, len(queries), step):
             block = queries[start : start + step]
             lifted, norms = self._lift(block)
@@ -177,20 +203,56 @@ def _suits_a_tree(points: Floats) -> bool:
     return bool(np.log2(n / 32) * np.log(near[:, -1:] / near[:, :-1]).mean() > 1.3)
 
 
+@np.errstate(over="ignore", invalid="ignore")
+def scan(points: Floats, queries: Floats) -> Ints | None:
+    """The nearest rows by one pass over the points, or None if rounding could decide any."""
+    (n, d), each = points.shape, np.arange(len(queries))
+    step, doubled, ones = max(2**16 // max(len(queries), d), 64), -2 * queries, np.ones(d)
+    rows, scores, largest = [], [], 0.0
+    for start in range(0, n, step):
+        tile = points[start : start + step]
+        norms, table = np.square(tile) @ ones, doubled @ tile.T
+        table += norms  # |p - q|² - |q|².
+        best = table.argmin(axis=1)
+        rows.append(start + best)
+        scores.append(table[each, best])
+        table[each, best] = np.inf
+        scores.append(table.min(axis=1))
+        largest = max(largest, norms.max())
+    first, second = np.sort(scores, axis=0)[:2]
+    error = (largest + np.square(queries) @ ones) * (d + 8) * 2.0**-48 + 1e-290
+    clear = (second - first > error).all()
+    return np.array(rows)[np.argmin(scores[::2], axis=0), each] if clear else None
+
+
 class Search:
-    """The fastest of the three searches for these points, of which it keeps a copy."""
+    """The fastest search for these points, of which it keeps a copy."""
 
     def __init__(self, points: Floats) -> None:
+        self.points = points.copy()
         self.rows: Ints | None = None
-        if points.shape[1] > 1 and not np.diff(np.sort(points[:, 0])).all():
+        # Building a structure costs about as much as scanning for this many queries.
+        self.scans_left = 100 if points.shape[1] > 1 and len(points) >= 2048 else 0
+
+    @cached_property
+    def path(self) -> LineSearch | DirectSearch | TreeSearch | BlockSearch:
+        points = self.points
+        if points.shape[1] == 1:
+            return LineSearch(points)
+        if points.size < 256:
+            return DirectSearch(points)
+        if not np.diff(np.sort(points[:, 0])).all():
             # Repeated points would all be ties, and would share one leaf of the tree.
             self.rows = np.sort(distinct_rows(points)[0])
             points = points.take(self.rows, axis=0)
-        on_line = points.shape[1] == 1
-        path = LineSearch if on_line else TreeSearch if _suits_a_tree(points) else BlockSearch
-        self.path = path(points)
+        return TreeSearch(points) if _suits_a_tree(points) else BlockSearch(points)
 
     def nearest(self, queries: Floats) -> Ints:
         """The row of the nearest point to each query."""
+        self.scans_left -= len(queries) + 8
+        if self.scans_left > 0 and len(queries):
+            if (found := scan(self.points, queries)) is not None:
+                return found
+            self.scans_left = 0
         found = self.path.nearest(queries)
         return found if self.rows is None else self.rows[found]

@@ -173,13 +173,19 @@ class Continuous(Distribution):
                 lambda line: flip_coins(rng, self._chances(line[..., None])),
             )
             # Start from the last cell's label everywhere, and correct it below each change.
-            trial, place = np.divmod(np.flatnonzero(np.diff(cells)), max(cuts.shape[1], 1))
-            zeros, ones = target.box_masses(0, cuts[trial, place])
-            corrections = np.where(cells[trial, place], zeros - ones, ones - zeros)
+            changes = np.flatnonzero(cells[:, 1:] != cells[:, :-1])
+            trial = changes // max(cuts.shape[1], 1)
+            signs = 2 * cells.take(changes + trial).astype(np.int8) - 1
+            corrections = target._surplus_below(cuts.take(changes)[:, None]) * signs
             last: Floats = np.where(cells[:, -1], all_zeros, all_ones)
             return last + np.bincount(trial, corrections, count)
 
-        return in_blocks(block, trials, 2**16 // (2 * pieces if reduce else m))
+        return in_blocks(block, trials, 2**15 // (2 * pieces if reduce else m))
+
+    def _surplus_below(self, cuts: Floats) -> Floats:
+        """On a line, the mass labelled 0 less the mass labelled 1, below each of (n, 1) cuts."""
+        start = np.zeros((1, 1))
+        return self._contrast * (self._mass(start, cuts) - 2 * self._ones(start, cuts))
 
     def _extremes(self, rng: Generator, m: int, trials: int) -> Floats:
         """Of m draws on a line, the first and last in each piece of one label: (trials, 2·pieces).

@@ -1,11 +1,12 @@
 """Weighted atoms, drawn or taken from real data, with everything about them exact."""
 
+import math
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from numpy.random import Generator
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from boundcheck.impl import HypothesisClass, neighbors
 from boundcheck.impl.arrays import (
@@ -105,7 +106,26 @@ class Atoms(Distribution):
     def _indices(self, rng: Generator, shape: tuple[int, ...]) -> Ints:
         if self.weights.min() == self.weights.max():
             return rng.integers(len(self), size=shape)
-        return rng.choice(len(self), shape, p=self.weights)
+        if math.prod(shape) < 2048:
+            return rng.choice(len(self), shape, p=self.weights)
+        # The same draws as `choice`, but only a slot in which two atoms meet needs a search.
+        cumulative, slots = self._slots
+        U = rng.random(shape).ravel()
+        drawn = slots.take((U * len(slots)).astype(np.intp)).astype(np.intp)
+        shared = np.flatnonzero(drawn < 0)
+        drawn[shared] = cumulative.searchsorted(U[shared], side="right")
+        return drawn.reshape(shape)
+
+    @cached_property
+    def _slots(self) -> tuple[Floats, NDArray[np.int32]]:
+        """The cumulative weights, and the atom that fills each equal slot of [0, 1), or else -1."""
+        cumulative = self.weights.cumsum()
+        cumulative /= cumulative[-1]
+        count = min(32 << len(self).bit_length(), 2**17)  # A power of two scales exactly.
+        ends = (cumulative * count).astype(np.intp)
+        slots = np.arange(len(self), dtype=np.int32).repeat(np.diff(ends, prepend=0))
+        slots[ends[ends < count]] = -1
+        return cumulative, slots
 
     def _sample(self, rng: Generator, shape: tuple[int, ...]) -> tuple[Floats, Bools]:
         drawn = self._indices(rng, shape)
@@ -217,11 +237,14 @@ class Atoms(Distribution):
         """
         rng, n = np.random.default_rng(rng), len(self)
         order = np.lexsort(self.points.T[::-1])
-        seen = self.counts(rng, check_count(m, "m"), trials)[:, order] > 0
+        seen = (self.counts(rng, check_count(m, "m"), trials) > 0).take(order, axis=1)
         drawn = flip_coins(rng, np.broadcast_to(self.labels[order], seen.shape))
         atoms = self.points[order]
         if n <= 250 or n <= min(4096, 32 * seen.sum(axis=1).min(initial=n)):
-            return np.take_along_axis(drawn, neighbors.nearest_seen(atoms, seen, self.points), 1)
+            nearest = neighbors.nearest_seen(atoms, seen, self.points)
+            if not self.bayes_error:
+                return np.asarray((self.labels[order] == 1).take(nearest.T).T)
+            return np.take_along_axis(drawn, nearest, 1)
         # Ranking the atoms costs more than searching each sample once they are many or rarely seen.
         rules = (
             neighbors.NearestNeighbor().fit(atoms[row], labels[row])

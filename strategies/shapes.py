@@ -177,7 +177,7 @@ class Checkerboard(Continuous):
 
     def _rule(self, X: Floats) -> Floats:
         cell = ((X + self.margin / 2) / self._period).astype(np.int32).clip(0, self.cells - 1)
-        return np.asarray(cell.sum(axis=-1) & 1, dtype=float)
+        return np.asarray(sum(np.moveaxis(cell, -1, 0)) & 1, dtype=float)
 
     def _phi(self, lam: float) -> float:
         depth = max(lam - self.margin, 0) / self._width

@@ -11,7 +11,7 @@ from boundcheck.impl import (
     pl_profile,
     voronoi_cells,
 )
-from boundcheck.impl.search import BlockSearch, LineSearch, TreeSearch
+from boundcheck.impl.search import BlockSearch, DirectSearch, LineSearch, TreeSearch, scan
 
 seeds = st.integers(0, 10**6)
 
@@ -22,7 +22,14 @@ def squared(queries, points):
 
 @pytest.mark.parametrize(
     ("path", "d"),
-    [(LineSearch, 1), (TreeSearch, 2), (TreeSearch, 5), (BlockSearch, 2), (BlockSearch, 40)],
+    [
+        (LineSearch, 1),
+        (DirectSearch, 3),
+        (TreeSearch, 2),
+        (TreeSearch, 5),
+        (BlockSearch, 2),
+        (BlockSearch, 40),
+    ],
 )
 @settings(max_examples=25)
 @given(seeds, st.integers(1, 60), st.sampled_from([1, 3, 1000]), st.sampled_from([0, 1e12]))
@@ -41,6 +48,28 @@ def test_large_samples_with_ties_against_brute_force(n, d, side):
     X, queries = 2 * rng.integers(side, size=(n, d)), rng.integers(-1, 2 * side, size=(4200, d))
     found = NearestNeighbor().fit(X, np.arange(n)).predict(queries)
     assert np.array_equal(found[::60], squared(queries[::60], X).argmin(axis=1))
+
+
+@pytest.mark.parametrize(("n", "d"), [(1, 2), (9000, 2), (9000, 7), (300, 900)])
+def test_scan_against_brute_force(n, d):
+    rng = np.random.default_rng(0)
+    points, queries = rng.random((n, d)), rng.random((16, d))
+    assert np.array_equal(scan(points, queries), squared(queries, points).argmin(axis=1))
+
+
+@pytest.mark.parametrize(("scale", "offset"), [(1, 0), (0.1, 0), (1, 1e9), (1e-160, 0), (1e150, 0)])
+def test_few_queries_get_the_same_rows_as_many(scale, offset):
+    rng = np.random.default_rng(0)
+    X, queries = offset + scale * rng.integers(40, size=(2, 3000, 3))
+    many = NearestNeighbor().fit(X, np.arange(3000)).predict(queries)
+    for row in range(25):
+        assert NearestNeighbor().fit(X, np.arange(3000)).predict(queries[[row]]) == many[row]
+
+
+def test_points_on_a_line_that_differ_in_their_last_bits():
+    x = np.append(-1, 1 + np.random.default_rng(0).integers(500, size=700) * 2.0**-52)
+    found = NearestNeighbor().fit(x, np.arange(701)).predict(x)
+    assert np.array_equal(found, (x[:, None] == x).argmax(axis=1))
 
 
 @pytest.mark.parametrize("far", [1e4, 1e9, 1e60])

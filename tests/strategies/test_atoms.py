@@ -104,6 +104,14 @@ def test_predictions_are_those_of_the_learner_on_the_sorted_sample(side, m):
         assert np.array_equal(guesses, rule.predict(P.points))
 
 
+@pytest.mark.parametrize("atoms", [2, 40, 9000])
+def test_large_samples_against_numpy_choice(atoms):
+    weights = np.random.default_rng(0).exponential(size=atoms) ** 4 * (np.arange(atoms) % 3 > 0)
+    P = Atoms(np.arange(atoms), weights, np.zeros(atoms))
+    expected = np.random.default_rng(1).choice(atoms, (3, 9000), p=P.weights)
+    assert np.array_equal(P.sample(1, 9000, 3)[0][..., 0], expected)
+
+
 def test_from_data_matches_the_rows():
     rng = np.random.default_rng(0)
     X = pd.DataFrame(rng.integers(0, 250, (3000, 2)) // 5, columns=["r", "g"])
