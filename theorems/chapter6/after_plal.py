@@ -103,7 +103,7 @@ UNEVEN = {"P": two_points(0.25), "epsilon": 0.1, "delta": 0.1, "m": 400}
         "The lemma adds the learner's δ to the δ of Theorem 62, which the printed query numbers "
         "miss when δ is large. At ε = 0.45 and δ = 0.41, PLAL mislabels half of a balanced sample "
         "with probability ½. A learner built to be fragile on a separate event of probability δ "
-        "then fails with probability about 0.89, above 2δ. We know no natural learner that does.",
+        "then fails with probability about 0.88, above 2δ. We know no natural learner that does.",
         "Use the query numbers ⌈(2k ln 2 + ln(4/δ))/ε⌉.",
         "robust_learner_repaired",
     ),

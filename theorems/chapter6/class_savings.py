@@ -75,7 +75,7 @@ def plal_learns_the_face(n: int, spare: int, epsilon: float, delta: float) -> Co
     witness=True,
     mutants=[
         second_stage_bugs.never_homogeneous(pinned=[{"n": 2, "spare": 0, "delta": 0.5}]),
-        second_stage_bugs.squared_query_numbers(pinned=[{"n": 2, "spare": 0, "delta": 0.5}]),
+        plal_bugs.squared_epsilon(pinned=[{"n": 2, "spare": 0, "delta": 0.5}]),
     ],
     effort=0.1,
 )

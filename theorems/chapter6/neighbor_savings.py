@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from boundcheck import Comparison, afford, claim, growth, mutant
 from boundcheck.strategies import deltas
-from boundcheck.theorems.chapter6 import second_stage_bugs as bugs
+from boundcheck.theorems.chapter6 import plal_bugs
 from boundcheck.theorems.chapter6.label_counts import (
     VANISHING,
     Run,
@@ -34,7 +34,7 @@ def neighbor_run(d: int, n: int, epsilon: float, delta: float) -> Run:
     pinned=[PLANE],
     witness=True,
     tolerance=0.02,
-    mutants=[bugs.squared_query_numbers(), mutant("neighbour saving × 1.1", tighten=1.1)],
+    mutants=[plal_bugs.squared_epsilon(), mutant("neighbour saving × 1.1", tighten=1.1)],
     gap="At d = n = 2 both printed exponents are 3/2, so the little-o does not follow from them. "
     "It holds all the same: a full grid in [¾, 1]^d raises the passive exponent to 1 + d/n. The "
     "theorem writes Q_φ, which we read as Q_φ,det, since the chapter assumes deterministic labels.",

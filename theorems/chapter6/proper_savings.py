@@ -124,7 +124,7 @@ def queries_on_checkered_grids(
     "Urner 2013, Table 6.2, proper learning with PLAL",
     given={"d": st.integers(2, 8), "n": st.integers(1, 8), "delta": deltas()},
     tolerance=0.02,
-    mutants=[bugs.squared_query_numbers(), mutant("proper PLAL exponent × 0.97", tighten=1 / 0.97)],
+    mutants=[plal_bugs.squared_epsilon(), mutant("proper PLAL exponent × 0.97", tighten=1 / 0.97)],
     effort=0.1,
 )
 def proper_rate_with_plal(d: int, n: int, delta: float) -> Comparison:

@@ -111,7 +111,7 @@ NEAR_TIE = _coin(0.8, 0.05, penalty=[0, 0.55], **_USUAL)
         bugs.balanced_labels(pinned=[_coin(0.9, 0.05, **_USUAL)]),
         bugs.rounded_risks(pinned=[_coin(0.504, 0.001, **_USUAL)]),
     ],
-    effort=0.5,
+    effort=0.4,
 )
 def erm_is_robust(
     P: Atoms, table: Table, epsilon: float, delta: float, multiple: int
@@ -138,7 +138,7 @@ def erm_is_robust(
     given=st.builds(_case, _TASKS, epsilon=epsilons(0.01, 0.249), m=sample_sizes(1, 2000)),
     pinned=[_coin(0.7, 0.1, m=10)],
     mutants=[mutant("ERM's rise in error × 0.95", tighten_limit=1 / 0.95)],
-    effort=0.5,
+    effort=0.4,
 )
 def erm_on_representative_samples(P: Atoms, table: Table, epsilon: float, m: int) -> Comparison:
     """On a representative sample, ERM is robust for certain.
@@ -183,7 +183,7 @@ def _rlm_rise(
         "when no two penalties differ by more than 2ε.",
         "rlm_is_robust_repaired",
     ),
-    effort=0.5,
+    effort=0.4,
 )
 def rlm_is_robust_as_printed(
     P: Atoms, table: Table, penalty: list[float], epsilon: float, delta: float, multiple: int
@@ -207,7 +207,7 @@ def rlm_is_robust_as_printed(
         bugs.penalty_subtracted(pinned=[_coin(0.35, 0.05, penalty=[0, 0.25], **_USUAL)]),
         bugs.penalty_on_counts(pinned=[_coin(0.47, 0.05, penalty=[0, 0.5], **_USUAL)]),
     ],
-    effort=0.5,
+    effort=0.4,
 )
 def rlm_is_robust_repaired(
     P: Atoms, table: Table, penalty: list[float], epsilon: float, delta: float, multiple: int

@@ -96,8 +96,3 @@ first_in_cell = partial(
 never_homogeneous = partial(
     mutant, "PLAL never declares a cell homogeneous", patch={labeling.is_homogeneous: _never_agree}
 )
-squared_query_numbers = partial(
-    mutant,
-    "PLAL's query numbers divide by ε²",
-    patch={labeling.printed_query_numbers: lambda real, k, eps, delta: real(k, eps**2, delta)},
-)
