@@ -100,6 +100,7 @@ RARE_BOX = {"pair": AtomPair([0, 1], [1, 100], [1, 0], [0, 0]), "gamma": 0.5, "m
         ),
         mutant("empty target mass bound × 0.9", tighten=1 / 0.9),
     ],
+    effort=0.5,
 )
 def empty_target_mass(pair: AtomPair, gamma: float, m: int) -> Comparison:
     """The boxes that m source points miss have target mass at most r/(Cme) on average.
