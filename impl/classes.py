@@ -95,7 +95,7 @@ def tally(points: Floats, y: ArrayLike, weights: ArrayLike | None) -> tuple[Floa
     first, group = distinct_rows(points)
     gains = np.subtract(np.bincount(group, ones), np.bincount(group, zeros), dtype=float)
     leaning = gains != 0 if gains.any() else slice(1)
-    return points[first[leaning]], gains[leaning]
+    return points.take(first[leaning], axis=0), gains[leaning]
 
 
 def best_row(table: Bools, gains: Floats) -> int:

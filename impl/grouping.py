@@ -1,11 +1,40 @@
-"""Group points that coincide or share a grid box, in memory proportional to the points."""
+"""Sort points, and group those that coincide or share a grid box, in linear memory."""
 
 import math
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from .arrays import Floats, Ints, as_points
+
+
+def rough_order(values: NDArray[Any]) -> Ints:
+    """A stable argsort of floats or int64 that, on long arrays, ignores their last bits.
+
+    Those bits carry the row instead, since sorting is several times faster than an argsort.
+    """
+    if len(values) < 512:
+        return np.argsort(values, kind="stable")
+    if values.dtype.kind == "f":
+        with np.errstate(over="ignore"):  # The bits of positive floats sort as the floats do.
+            values = np.abs(values - values.min(), dtype=float).view(np.int64)
+    last_bits = (1 << len(values).bit_length()) - 1
+    keys: Ints = values & ~last_bits
+    keys |= np.arange(len(keys))
+    keys.sort()
+    keys &= last_bits
+    return keys
+
+
+def stable_sort(values: NDArray[Any]) -> tuple[Ints, NDArray[Any]]:
+    """The stable argsort of floats or int64, and the values in that order."""
+    order = rough_order(values)
+    values = values.take(order)
+    if (values[1:] < values[:-1]).any():
+        repair = np.argsort(values, kind="stable")  # Linear time on what is nearly sorted.
+        return order.take(repair), values.take(repair)
+    return order, values
 
 
 def distinct_rows(points: Floats) -> tuple[Ints, Ints]:
@@ -13,16 +42,15 @@ def distinct_rows(points: Floats) -> tuple[Ints, Ints]:
 
     Points on a line are grouped in increasing order.
     """
-    keys = points[:, 0] if points.shape[1] == 1 else _row_hashes(points)
-    order = np.argsort(keys)
-    keys = keys[order]
+    order, keys = stable_sort(points[:, 0] if points.shape[1] == 1 else _row_hashes(points))
     starts = np.concatenate([[True], keys[1:] != keys[:-1]])
     group = np.empty_like(order)
     group[order] = np.cumsum(starts) - 1
     if starts.all():
         return order, group
-    first = np.minimum.reduceat(order, np.flatnonzero(starts))
-    if not np.array_equal(points[first[group]], points):  # Two different rows share a hash.
+    first = order[starts]
+    if points.shape[1] > 1 and (points.take(first, axis=0).take(group, axis=0) != points).any():
+        # Two different rows share a hash.
         _, first, group = np.unique(points, axis=0, return_index=True, return_inverse=True)
     return first, group.ravel()
 

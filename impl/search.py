@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .arrays import Floats, Ints
-from .grouping import distinct_rows
+from .grouping import distinct_rows, rough_order, stable_sort
 
 Singles = NDArray[np.float32]
 TILE = 4096
+OVERFLOW = "distances between the points overflow; rescale the features"
 
 
 def squared_distances(points: Floats, queries: Floats) -> Floats:
@@ -24,30 +25,17 @@ def choose(candidates: Ints, distances: Floats) -> Ints:
     return np.asarray((candidates + farther * 2**62).min(axis=0))
 
 
-@np.errstate(over="ignore")
-def _roughly_in_order(x: Floats) -> Ints:
-    """A stable argsort on all but the last bits, which carry the row: sorting is far faster."""
-    last_bits = (1 << len(x).bit_length()) - 1
-    keys: Ints = np.abs(x - x.min(initial=np.inf)).view(np.int64)
-    keys &= ~last_bits
-    keys |= np.arange(len(x))
-    keys.sort()
-    keys &= last_bits
-    return keys
-
-
 class LineSearch:
     """Binary search among points on a line."""
 
     def __init__(self, points: Floats) -> None:
-        self.rows = _roughly_in_order(points[:, 0])
-        self.line = points[:, 0].take(self.rows)
-        if not (self.line[1:] > self.line[:-1]).all():
-            self.line, first = np.unique(self.line, return_index=True)
-            self.rows = self.rows.take(first)
+        self.rows, self.line = stable_sort(points[:, 0])
+        if not (rises := self.line[1:] > self.line[:-1]).all():
+            firsts = np.append(True, rises)
+            self.rows, self.line = self.rows[firsts], self.line[firsts]
 
     def nearest(self, queries: Floats) -> Ints:
-        order = _roughly_in_order(queries[:, 0])
+        order = rough_order(queries[:, 0])
         found = np.empty_like(order)
         for start in range(0, len(order), 8192):  # Sorted blocks stay within the cache.
             block = order[start : start + 8192]
@@ -88,7 +76,7 @@ class TreeSearch:
         k = min(k, self.tree.n)
         distances, found = (a.reshape(-1, k) for a in self.tree.query(queries, k))
         if not np.isfinite(distances).all():
-            raise ValueError("distances between the points overflow; rescale the features")
+            raise ValueError(OVERFLOW)
         rows = self.rows[found]
         tied = np.flatnonzero((distances[:, 1:] == distances[:, :-1]).any(axis=1))
         rows[tied] = np.take_along_axis(rows[tied], np.lexsort((rows[tied], distances[tied])), 1)
@@ -97,24 +85,28 @@ class TreeSearch:
         return rows, (distances < distances[:, -1:]).sum(axis=1)
 
     def nearest(self, queries: Floats) -> Ints:
-        order = _in_cell_order(queries)
-        # A radius that most queries need no more than prunes the tree before any point is found.
-        probes = np.sort(self.tree.query(queries[:: 1 + len(queries) // 32])[0])
-        radius = 1.25 * probes[-1 - len(probes) // 10] + 1e-100
-        distances, near = self.tree.query(
-            queries.take(order, axis=0), 2, distance_upper_bound=radius
-        )
-        found = np.empty_like(order)
-        found[order] = self.rows.take(near[:, 0], mode="clip")
-        second = np.minimum(distances[:, 1], radius * (1 - 1e-9))
-        pending, k = order[distances[:, 0] >= second], 3
-        while len(pending):
-            unsettled = []
-            for block in np.array_split(pending, 1 + len(pending) * k // 2**20):
-                rows, settled = self.ranked(queries[block], k)
-                found[block] = rows[:, 0]
-                unsettled.append(block[settled == 0])
-            pending, k = np.concatenate(unsettled), 3 * k
+        # Enough neighbours to get past most ties, and a radius that most queries need no more
+        # than, which prunes the tree before any point is found.
+        probes = self.tree.query(queries[:: 1 + len(queries) // 32], 8)[0]
+        needs = np.sort([probes[:, 0], (probes == probes[:, :1]).sum(axis=1)])
+        radius, ties = needs[:, -1 - len(probes) // 10]
+        found = np.empty(len(queries), np.intp)
+        jobs = [(_in_cell_order(queries), int(ties) + 1, (1.25 if ties == 1 else 1.001) * radius)]
+        while jobs:
+            pending, k, radius = jobs.pop()
+            for block in np.array_split(pending, 1 + len(pending) * k // 2**18):
+                distances, near = self.tree.query(
+                    queries.take(block, axis=0), k, distance_upper_bound=radius + 1e-100
+                )
+                distances = np.ascontiguousarray(distances.T)
+                found[block] = choose(self.rows.take(near.T, mode="clip"), distances)
+                beyond = distances[0] >= (radius + 1e-100) * (1 - 1e-9)
+                if beyond.any():
+                    if radius == np.inf:
+                        raise ValueError(OVERFLOW)
+                    jobs.append((block[beyond], k, np.inf))
+                if (tied := (distances[0] == distances[-1]) & ~beyond).any():
+                    jobs.append((block[tied], 4 * k, 1.001 * distances[0, tied].max()))
         return found
 
 
@@ -126,7 +118,7 @@ def _in_cell_order(points: Floats) -> Ints:
     parts = 2 ** max(1, 16 // d)
     cell = np.zeros(n, np.uint16)
     for column in points.T[:16]:
-        low, high = np.quantile(column[:: n // 512], [0.01, 0.99])
+        low, high = np.sort(column[:: n // 512])[[5, -6]]
         position = (column - low) * (parts / (high - low or 1))
         cell = cell * parts + np.clip(position, 0, parts - 1).astype(np.uint16)
     return np.argsort(cell, kind="stable")

@@ -50,6 +50,17 @@ def test_large_samples_with_ties_against_brute_force(n, d, side):
     assert np.array_equal(found[::60], squared(queries[::60], X).argmin(axis=1))
 
 
+def test_tree_on_heavy_tails_against_brute_force():
+    X, queries = np.random.default_rng(0).pareto(0.5, (2, 800, 3)).round()
+    assert np.array_equal(TreeSearch(X).nearest(queries), squared(queries, X).argmin(axis=1))
+
+
+def test_distances_that_overflow_are_an_error():
+    X, queries = 1e200 * np.random.default_rng(0).random((2, 3000, 2))
+    with pytest.raises(ValueError, match="overflow"):
+        NearestNeighbor().fit(X, np.arange(3000)).predict(queries[:3])
+
+
 @pytest.mark.parametrize(("n", "d"), [(1, 2), (9000, 2), (9000, 7), (300, 900)])
 def test_scan_against_brute_force(n, d):
     rng = np.random.default_rng(0)
@@ -97,6 +108,17 @@ def test_against_scikit_learn(d):
     y = np.arange(500) % 7
     expected = neighbors.KNeighborsClassifier(1).fit(X, y).predict(queries)
     assert np.array_equal(NearestNeighbor().fit(X, y).predict(queries), expected)
+
+
+@pytest.mark.parametrize("scale", [1, 1e-320, 0.1, 5e305, 2**-52])
+@pytest.mark.parametrize("offset", [0, 1])
+def test_stable_sort_against_numpy(scale, offset):
+    rng = np.random.default_rng(0)
+    x = np.append(offset + scale * rng.integers(-300, 300, 2000), [0.0, -0.0, 0.0])
+    for values in (x, abs(x), x.view(np.int64)):
+        order, result = grouping.stable_sort(values)
+        assert np.array_equal(order, np.argsort(values, kind="stable"))
+        assert np.array_equal(result, np.sort(values))
 
 
 def test_rows_are_grouped_exactly_even_when_hashes_collide(monkeypatch):
