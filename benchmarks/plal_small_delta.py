@@ -23,7 +23,7 @@ from boundcheck.strategies import Atoms
 from boundcheck.theorems.chapter6.plal_failure_law import Cell, dyadic_tree, failure_bracket
 from boundcheck.theorems.chapter6.plal_small_delta import COUNTEREXAMPLE, WORST_FOUND, decoys
 
-HUGE = 10**24
+HUGE = 10**30
 # Atoms on the line, by the dyadic trees that they make: a pair, a chain, two pairs, and so on.
 SHAPES = [
     [0, 0.5],

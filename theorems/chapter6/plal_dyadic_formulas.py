@@ -21,14 +21,13 @@ from boundcheck.strategies import (
 )
 from boundcheck.theorems.chapter6 import plal_bugs
 from boundcheck.theorems.chapter6.plal_trials import (
+    ONE_LABEL,
+    TWO_ENDS,
     Case,
     case,
     expected_queries,
     real_query_number,
 )
-
-TWO_ENDS = Atoms([0, 1], [1, 1], [0, 1])
-ONE_LABEL = Atoms([0, 1], [1, 1], [0, 0])
 
 CORNERS = st.builds(uniform_grid, st.just(2), dimensions((1, 5)), seed=st.integers(0, 99))
 CROWDS = st.builds(

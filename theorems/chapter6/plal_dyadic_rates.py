@@ -53,6 +53,8 @@ def off_centre_queries(P: Distribution, m: int, epsilon: float, rng: Generator) 
     given={"d": st.integers(1, 3), "n": st.integers(1, 4), "alpha": POWERS},
     pinned=[{"d": 2, "n": 1, "alpha": 2.0}],
     mutants=[mutant("query exponent × 0.85", tighten=1 / 0.85)],
+    gap="The derivation applies Corollary 65 at a level that need not be a whole number. Rounding "
+    "the level up costs a factor of about 2^d, which leaves the rate as it is.",
 )
 def polynomial_rate_in_epsilon(d: int, n: int, alpha: float) -> Comparison:
     """If φ(λ) = Cλⁿ and m ∝ 1/ε^α, PLAL's queries grow at most like (1/ε)^((αd + n)/(n + d)).
@@ -110,6 +112,8 @@ def polynomial_rate_in_sample_size(P: Distribution, n: int) -> Comparison:
     },
     pinned=[{"P": ExponentialClusters(), "alpha": 2.0}],
     mutants=[plal_bugs.squared_epsilon()],
+    gap="As printed, φ(λ) = e^(−1/λ) allows only constant labels, since two labels force φ = 1 "
+    "beyond √d. The rate is therefore checked with a constant factor C in φ.",
 )
 def exponential_rate_in_epsilon(P: Distribution, alpha: float) -> Comparison:
     """If φ(λ) = C·e^(−1/λ) and m ∝ 1/ε^α, PLAL's queries grow at most like 1/ε.

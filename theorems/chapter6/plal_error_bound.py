@@ -6,10 +6,11 @@ from numpy.random import Generator
 
 from boundcheck import Comparison, Erratum, claim, probability, sampled
 from boundcheck.impl.arrays import Floats
-from boundcheck.strategies import Atoms, Distribution, distributions
+from boundcheck.strategies import Distribution, distributions
 from boundcheck.theorems.chapter6 import plal_bugs
 from boundcheck.theorems.chapter6.plal_trials import (
     TREES,
+    TWO_ENDS,
     case,
     error_cases,
     mislabelled_share,
@@ -19,13 +20,12 @@ from boundcheck.theorems.chapter6.plal_trials import (
 )
 
 CASES = st.builds(lambda drawn, tree: drawn | {"tree": tree}, error_cases(distributions()), TREES)
-TWO_EQUAL_ATOMS = Atoms([0, 1], [1, 1], [0, 1])
 
 
 @claim(
     "Urner 2013, Theorem 62",
     given=CASES,
-    pinned=[case(TWO_EQUAL_ATOMS, 100, 0.4, 0.45, tree="dyadic")],
+    pinned=[case(TWO_ENDS, 100, 0.4, 0.45, tree="dyadic")],
     erratum=Erratum(
         "edge",
         "The proof gives each of the 2^k cells of level k the confidence δ/2^(2k−1), which adds up "
@@ -52,10 +52,10 @@ def mistakes_as_printed(
 @claim(
     "Urner 2013, Theorem 62, repaired",
     given=CASES,
-    pinned=[case(TWO_EQUAL_ATOMS, 1000, 0.47, 0.98, tree="dyadic")],
+    pinned=[case(TWO_ENDS, 1000, 0.47, 0.98, tree="dyadic")],
     mutants=[
         plal_bugs.majority_label(pinned=[case(speckled(1, 0.3), 100, tree="dyadic")]),
-        plal_bugs.half_the_queries(pinned=[case(TWO_EQUAL_ATOMS, 200, 0.45, 0.03, tree="dyadic")]),
+        plal_bugs.half_the_queries(pinned=[case(TWO_ENDS, 200, 0.45, 0.03, tree="dyadic")]),
     ],
 )
 def mistakes_repaired(

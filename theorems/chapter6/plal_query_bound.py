@@ -28,7 +28,9 @@ from boundcheck.theorems.chapter6.plal_diameters import (
     sure_diameters,
 )
 from boundcheck.theorems.chapter6.plal_trials import (
+    ONE_LABEL,
     TREES,
+    TWO_ENDS,
     case,
     expected_queries,
     real_query_number,
@@ -51,8 +53,11 @@ CONDITIONED = NUMBERS | {
 }
 
 ISLAND = case(Atoms([0, 0.01, 0.25, 0.5, 0.75, 1], [3, 3, 4, 4, 4, 4], [0, 1, 0, 0, 0, 0]), 200)
-TWO_ENDS = case(Atoms([0, 1], [1, 1], [0, 1]), 200)
 EIGHT_ATOMS = case(lattice(8), 240, 0.4, 0.4)
+# Seven lone atoms cost q₃ each, and all the points on a close pair, about 8·q₃, are asked for.
+BOTH_TERMS = case(
+    Atoms([*np.arange(7) / 8, 1 - 1e-8, 1], [30] * 7 + [52] * 2, np.arange(9) % 2), 528, 0.4, 0.01
+)
 FOUR_CORNERS = case(lattice(4, 2), 200, 0.4, 0.4)
 
 CONDITIONING = (
@@ -118,7 +123,7 @@ def queries_as_printed(P: Atoms, m: int, epsilon: float, delta: float, cap: floa
 @claim(
     "Urner 2013, Theorem 64, with labels exactly λₖ apart",
     given=SURE,
-    pinned=[TWO_ENDS],
+    pinned=[case(TWO_ENDS, 200)],
     erratum=Erratum(
         "edge",
         "Opposite labels exactly λ apart do not count towards φ(λ), yet they can share a cell of "
@@ -140,7 +145,7 @@ def queries_at_ties_as_printed(P: Distribution, m: int, epsilon: float, delta: f
 @claim(
     "Urner 2013, Theorem 64, with qₖ not rounded",
     given=SURE,
-    pinned=[case(Atoms([0, 1], [1, 1], [0, 0]), 30)],
+    pinned=[case(ONE_LABEL, 30)],
     erratum=Erratum(
         "edge",
         "The error bound needs at least qₖ labels in a cell, so PLAL rounds qₖ up, but the query "
@@ -164,7 +169,7 @@ def queries_unrounded_as_printed(
 @claim(
     "Urner 2013, Theorem 64, repaired",
     given=SURE,
-    pinned=[EIGHT_ATOMS, ISLAND, TWO_ENDS],
+    pinned=[EIGHT_ATOMS, ISLAND, case(TWO_ENDS, 200)],
     mutants=[
         plal_bugs.no_reuse(pinned=[EIGHT_ATOMS]),
         plal_bugs.one_axis(pinned=[FOUR_CORNERS]),
@@ -236,7 +241,7 @@ def balanced_level_as_printed(
 @claim(
     "Urner 2013, Corollary 65, with diameters that always hold",
     given=SURE,
-    pinned=[TWO_ENDS],
+    pinned=[case(TWO_ENDS, 200)],
     erratum=Erratum(
         "edge",
         "The corollary inherits the ties and the rounding of Theorem 64. Equal atoms at 0 and 1 "
@@ -260,7 +265,7 @@ def balanced_level_at_ties_as_printed(
 @claim(
     "Urner 2013, Corollary 65, repaired",
     given=SURE,
-    pinned=[case(lattice(16, width=0.001, mass=0.36), 200, 0.5, 0.3), ISLAND, TWO_ENDS],
+    pinned=[BOTH_TERMS, ISLAND, case(TWO_ENDS, 200)],
     mutants=[plal_bugs.one_axis(pinned=[FOUR_CORNERS])],
 )
 def balanced_level_repaired(P: Distribution, m: int, epsilon: float, delta: float) -> Comparison:

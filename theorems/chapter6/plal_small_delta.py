@@ -76,7 +76,7 @@ def large_samples_as_printed(P: Atoms, m: int, epsilon: float, delta: float) -> 
 
     It uses the dyadic tree and the printed query numbers, rounded up. The value is a lower limit
     on that probability, from an exact recursion over the tree. The searches of
-    benchmarks/plal_small_delta.py find at most 1.00023·δ, and an excess only at ε below 0.00025
+    benchmarks/plal_small_delta.py find at most 1.00024·δ, and an excess only at ε below 0.00025
     and with eight decoys or more. They find one at each δ that they try, down to 10⁻⁶.
     """
     low, _ = failure_bracket(P, m, epsilon, delta, query_numbers(printed=True))

@@ -18,6 +18,8 @@ from boundcheck.strategies import Atoms, Distribution, deltas, dimensions, epsil
 Case = dict[str, Any]
 
 TREES = st.sampled_from(["dyadic", "kd", "rp"])
+TWO_ENDS = Atoms([0, 1], [1, 1], [0, 1])
+ONE_LABEL = Atoms([0, 1], [1, 1], [0, 0])
 
 
 def speckled(cells: int, share: float, dimension: int = 1) -> Atoms:
