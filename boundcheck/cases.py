@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -36,8 +37,19 @@ def _shown(value: Any) -> Any:
         or (type(value) is float and math.isfinite(value))
     ):
         return value
+    if isinstance(value, set | frozenset):  # their order varies between processes
+        return "{" + ", ".join(sorted(str(_shown(item)) for item in value)) + "}"
     with np.printoptions(floatmode="unique", linewidth=10**6):
         return re.sub(r" at 0x[0-9a-fA-F]+", "", repr(value))
+
+
+def _repr_tells_apart(value: Any) -> bool:
+    if isinstance(value, list | tuple | set | frozenset):
+        return all(map(_repr_tells_apart, value))
+    if isinstance(value, dict):
+        return all(map(_repr_tells_apart, value.items()))
+    plain = Number | str | bytes | np.ndarray | np.generic | None
+    return isinstance(value, plain) or type(value).__module__.startswith("boundcheck.")
 
 
 @dataclass(frozen=True)
@@ -63,7 +75,7 @@ class Instance:
     def identity(self) -> int:
         """Equal for two draws of the same parameters, where their reprs can tell."""
         text = repr(sorted(self.shown.items()))
-        opaque = any(sign in text for sign in ("<", "..."))
+        opaque = "<" in text or "..." in text or not _repr_tells_apart([*self.params.values()])
         return derive(text, (self.pin, self.values) if opaque else None)
 
     @property
@@ -98,7 +110,8 @@ class Cases:
         def body(draw: Callable[[SearchStrategy[Any]], Any]) -> Instance:
             params = self._draw_params(draw)
             work = CASE_WORK + CHOICE_WORK * len(provider.choices)
-            return self._stated(Instance(params, None, work, tuple(provider.choices)))
+            # The claim itself may draw more, through st.data() or st.randoms().
+            return replace(self._stated(Instance(params, None, work)), choices=(*provider.choices,))
 
         self.current = None
         return choices.run(provider, body)

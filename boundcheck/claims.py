@@ -72,7 +72,7 @@ def mutant(
     return Mutant(name, patch or {}, given, tighten, tighten_limit, _pins(pinned), arguments)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Claim:
     id: str
     file: str
@@ -89,6 +89,14 @@ class Claim:
     effort: float = 1
     pinned: tuple[Pin, ...] = ()
     mutants: tuple[Mutant, ...] = ()
+
+    @property
+    def __name__(self) -> str:
+        return self.function.__name__
+
+    def __call__(self, **params: Any) -> "Comparison":
+        """The comparison for one case. Being callable also lets a pytest mark decorate a claim."""
+        return self.function(**params)
 
     def __repr__(self) -> str:
         return f"<claim {self.id}: {self.source}>"
@@ -138,6 +146,8 @@ def claim(
 
     def decorate(function: Callable[..., "Comparison"]) -> Claim:
         original = inspect.unwrap(function)
+        if not inspect.isfunction(original):
+            raise ClaimError(f"@claim decorates a plain function, got {function!r}")
         file = original.__globals__.get("__file__", "")
         stem = Path(file).stem or "main"
         linked = erratum
@@ -160,7 +170,7 @@ def claim(
             _pins(pinned),
             tuple(mutants),
         )
-        if "<locals>" not in function.__qualname__:
+        if "<" not in function.__qualname__:
             original.__globals__.setdefault(REGISTRY, []).append(made)
         return made
 

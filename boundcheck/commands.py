@@ -182,11 +182,17 @@ def _mutants(options: Namespace) -> int:
 def _constants(options: Namespace) -> int:
     settings = _settings(options)
     with _pool(options, settings) as pool:
+        from . import store
         from .constants import Constant
         from .jobs import Job
 
         found = discover(options.paths, options.k)
-        jobs = [Job("constant", str(found.files[key]), key, settings) for key in found.claims]
+        jobs = [
+            Job(
+                "constant", str(found.files[key]), key, settings, (*store.load(store.DEFAULT, key),)
+            )
+            for key in found.claims
+        ]
         finished = _do_all(pool, jobs)
     constants: list[Constant] = [
         done.value or Constant(job.claim_id, None, message=done.failure, error=True)

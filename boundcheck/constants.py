@@ -1,9 +1,10 @@
 """The best constant: how far a bound can be tightened before it is refuted."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from . import store
 from .cases import Cases, Instance
 from .checking import examine
 from .claims import Claim
@@ -37,7 +38,7 @@ class Constant:
             line("case", parameters(self.case.params)),
             line("observed", measurement(self.case)),
         ]
-        return "\n".join(filter(None, lines))
+        return "\n".join(filter(None, [*lines, line("", self.case.note)]))
 
 
 def best_constant(claim: Claim, *, seed: int | None = None, profile: str = "quick") -> Constant:
@@ -46,11 +47,12 @@ def best_constant(claim: Claim, *, seed: int | None = None, profile: str = "quic
     For `quantity <= C * rate`, the true constant is at least `C / factor`, with confidence
     1 - 1e-9. A factor below 1 means that the claim is false as it stands.
     """
-    return find_constant(claim, Settings(choose_seed(seed, profile), profile))
+    stored = store.load(store.DEFAULT, claim.id)
+    return find_constant(claim, Settings(choose_seed(seed, profile), profile), stored)
 
 
-def find_constant(claim: Claim, settings: Settings) -> Constant:
-    result = examine(claim, replace(settings, shrink=False))
+def find_constant(claim: Claim, settings: Settings, stored: Sequence[str]) -> Constant:
+    result = examine(claim, replace(settings, shrink=False), stored)
     measured = [case for case in result.cases if case.estimate is not None]
     if not measured:
         return Constant(claim.id, None, message=result.message, error=result.verdict == "error")

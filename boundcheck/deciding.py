@@ -67,6 +67,10 @@ class Decision:
             spread, small = candidates, large
         for candidate in leaning[: budget.closest // 2] + by_score[: budget.closest]:
             self._decide_candidate(candidate, large, precise=True)
+        fresh = [c for c in candidates if c.fresh]
+        if 2 * len(spread) < len(fresh):  # or only the cheapest corner would be decided
+            for candidate in [c for c in fresh if small < c.work_needed <= large][:2]:
+                self._decide_candidate(candidate, large)
         for candidate in spread[: budget.spread]:
             if self._informative() >= ENOUGH_CASES and any(c.fit for c in self._decided.values()):
                 break  # a growth rate takes many measurements
@@ -176,6 +180,8 @@ class Decision:
 
     def _result(self) -> Result:
         search, use = self._search, self.cases.rng_use
+        if use.ran and not use.drew and not search.seen:
+            search.run()  # a pinned counterexample may be degenerate where other cases are not
         if use.ran and not use.drew:
             self.cases.current = None
             raise ClaimError(f"{IGNORES_RNG}, or use exact() for a value that is not random")
@@ -198,5 +204,6 @@ class Decision:
         reasons = [f"{count} {why.replace('_', ' ')}" for why, count in result.skipped.items()]
         if undecided := [case for case in decided if case.outcome == "undecided"]:
             reasons.append(f"{len(undecided)} undecided ({undecided[0].note})")
+            reasons.append("more effort, a pin with trials= or a wider tolerance may decide it")
         message = f"{self._informative()} informative cases, {needed} needed; {', '.join(reasons)}"
         return replace(result, verdict="inconclusive", message=message.rstrip("; "))

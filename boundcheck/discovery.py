@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
-from .claims import BUILT_IN, REGISTRY, Claim
+from .claims import BUILT_IN, Claim
 from .errors import UsageError, explain
 from .results import Result
 from .settings import derive
@@ -57,10 +58,14 @@ def load(file: Path) -> ModuleType:
     return sys.modules[name]
 
 
+def held_by(value: Any) -> list[Claim]:
+    items = value if type(value) in (list, tuple) else [value]
+    return [item for item in items if type(item) is Claim]
+
+
 def claims_in(module: ModuleType) -> list[Claim]:
-    """Those that it defines, shadowed ones included, and those that it imports."""
-    named = [value for value in vars(module).values() if isinstance(value, Claim)]
-    return list(dict.fromkeys([*getattr(module, REGISTRY, []), *named]))
+    """Those that it defines, shadowed ones included, imports, or keeps in a list."""
+    return list(dict.fromkeys(claim for value in vars(module).values() for claim in held_by(value)))
 
 
 def _place(claim: Claim) -> str:

@@ -84,6 +84,8 @@ def describe(result: Result) -> str:
         counts = Counter(case.outcome for case in result.cases if case.estimate is not None)
         decided = ", ".join(f"{count} {outcome}" for outcome, count in counts.items()) or "none"
         lines.append(line("decided", f"{decided}, of {result.searched} searched"))
+        skipped = [f"{count} {why.replace('_', ' ')}" for why, count in result.skipped.items()]
+        lines.append(line("skipped", ", ".join(skipped)))
         ranges = [f"{name} {number(a)} to {number(b)}" for name, (a, b) in result.ranges.items()]
         lines.append(line("ranges", ", ".join(ranges)))
         if undecided := [case for case in result.cases if case.outcome == "undecided"]:

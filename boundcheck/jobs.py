@@ -45,7 +45,7 @@ def perform(job: Job) -> Done:
         if job.kind == "mutant":
             value: Any = attempt(claim, claim.mutants[job.mutant], job.settings)
         elif job.kind == "constant":
-            value = find_constant(claim, job.settings)
+            value = find_constant(claim, job.settings, job.stored)
         else:
             value = examine(claim, job.settings, job.stored)
     except Exception as error:

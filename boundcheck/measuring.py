@@ -33,7 +33,9 @@ class Test(ABC):
         if claim.sign * bound == math.inf or math.isinf(worst):
             return claim.sign * bound == math.inf
         # Only a tiny share of the range may count as rounding: `success >= 1e-13` is a real bound.
-        tied = math.isclose(worst, to_float(bound), rel_tol=1e-15)
+        tied = worst == bound or (
+            not is_rational(bound) and math.isclose(worst, bound, rel_tol=1e-15)
+        )
         return not claim.strict if tied else claim.sign * worst < claim.sign * bound
 
     def learn_cost(self) -> None:  # noqa: B027
@@ -83,7 +85,13 @@ class ExactTest(Test):
         claim = self.comparison
         value, bound = claim.left.constant, claim.right.constant
         if not equal(value, bound):
-            return "holds" if claim.sign * value < claim.sign * bound else "violated"
+            if claim.sign * value < claim.sign * bound:
+                return "holds"
+            # Cancellation, as in 1 - (1 - p)**n, leaves a small float with few correct digits.
+            slight = abs(to_float(value) - to_float(bound)) < min(
+                1e-14, abs(to_float(bound)) / 1000
+            )
+            return "undecided" if slight and not is_rational(value, bound) else "violated"
         if not claim.strict:
             return "holds"
         return "violated" if is_rational(value, bound) else "undecided"
@@ -101,7 +109,7 @@ class ExactTest(Test):
         claim = self.comparison
         value, bound = to_float(claim.left.constant), to_float(claim.right.constant)
         ratio = finite(claim.ratio(value, bound))
-        tie = "floats that tie cannot settle a strict comparison; use fractions"
+        tie = "the two sides are too close for floats to settle it; use fractions"
         return Case(
             self.outcome,
             finite(value),

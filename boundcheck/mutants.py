@@ -67,15 +67,18 @@ def patched(patch: Mapping[Callable[..., Any], Callable[..., Any]]) -> Iterator[
         return call
 
     with ExitStack() as undo:
-        for original, buggy in patch.items():
+        for target, buggy in patch.items():
+            original = getattr(target, "__func__", target)
             owners: list[Any] = list(sys.modules.values())
             home = getattr(original, "__globals__", {}).get(original.__qualname__.split(".")[0])
             owners += [home] * isinstance(home, type)
             replacement = stand_in(original, buggy)
             for owner in owners:
-                for name in [k for k, v in getattr(owner, "__dict__", {}).items() if v is original]:
-                    setattr(owner, name, replacement)
-                    undo.callback(setattr, owner, name, original)
+                for name, value in list(getattr(owner, "__dict__", {}).items()):
+                    wrapped = type(value) in (staticmethod, classmethod)
+                    if (value.__func__ if wrapped else value) is original:
+                        setattr(owner, name, type(value)(replacement) if wrapped else replacement)
+                        undo.callback(setattr, owner, name, value)
         yield unused
 
 

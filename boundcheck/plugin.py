@@ -62,13 +62,12 @@ def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> 
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_pycollect_makeitem(collector: Any, name: str, obj: object) -> pytest.Item | None:
-    claims = sys.modules.get("boundcheck.claims")
-    if claims is None or type(obj) is not claims.Claim:
+def pytest_pycollect_makeitem(collector: Any, obj: object) -> Any:
+    if "boundcheck.claims" not in sys.modules:
         return None
     from .pytest_items import collect
 
-    return collect(collector, name, obj)  # type: ignore[arg-type]
+    return collect(collector, obj)
 
 
 @pytest.hookimpl(wrapper=True)

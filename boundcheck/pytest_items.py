@@ -18,6 +18,7 @@ from .results import Result
 from .results_file import Run, Writer, build, to_json
 
 SEEN = pytest.StashKey[list[Claim]]()
+TAKEN = pytest.StashKey[set[str]]()
 
 
 class TheoremModule(pytest.Module):
@@ -54,13 +55,21 @@ class ClaimItem(pytest.Item):
         return self.path, code.co_firstlineno - 1 if code else 0, self.claim.id
 
 
-def collect(collector: Any, name: str, claim: Claim) -> ClaimItem:
-    seen = collector.config.stash.setdefault(SEEN, [])
-    seen += [claim, *(c for c in discovery.claims_in(collector.module) if c.id == claim.id)]
-    item = ClaimItem.from_parent(collector, name=name)
-    item.claim = claim
-    item.extra_keyword_matches |= {claim.id, claim.source}
-    return item
+def collect(collector: Any, value: object) -> list[ClaimItem] | None:
+    """An item for each claim in `value` whose id has none in this module yet."""
+    if not (claims := discovery.held_by(value)):
+        return None
+    collector.config.stash.setdefault(SEEN, []).extend(claims)
+    taken, items = collector.getparent(pytest.Module).stash.setdefault(TAKEN, set()), []
+    for claim in claims:
+        if claim.id not in taken:
+            taken.add(claim.id)
+            items.append(item := ClaimItem.from_parent(collector, name=claim.__name__))
+            item.claim = claim
+            item.extra_keyword_matches |= {claim.id, claim.source}
+            for marked in (claim, claim.function):
+                item.own_markers += getattr(marked, "pytestmark", [])
+    return items
 
 
 def finish(session: pytest.Session, reports: Sequence[Any]) -> Run:

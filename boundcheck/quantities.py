@@ -2,30 +2,17 @@
 
 import math
 from dataclasses import dataclass, replace
-from numbers import Real
 from typing import TYPE_CHECKING, Any, NoReturn
 
-import numpy as np
-
 from .errors import ClaimError
-from .rounding import Number, to_float
-from .samplers import Ordered, Sampler, Source, Threshold
+from .rounding import Number, real, to_float
+from .samplers import Ordered, Sampler, Threshold
+from .sources import Source
 
 if TYPE_CHECKING:
     from .rates import Rate
 
 ANYWHERE = (-math.inf, math.inf)
-
-
-def real(value: Any, name: str) -> Number:
-    """`value` as a Python number; integers and fractions stay exact."""
-    if isinstance(value, np.generic) or (isinstance(value, np.ndarray) and value.ndim == 0):
-        value = value.item()
-    if not isinstance(value, Real):
-        raise ClaimError(f"{name} must be a real number, got {type(value).__name__}")
-    if value != value:
-        raise ClaimError(f"{name} is NaN")
-    return value  # type: ignore[return-value]
 
 
 class Comparable(Ordered):

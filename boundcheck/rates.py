@@ -9,9 +9,10 @@ import numpy as np
 
 from .errors import ClaimError
 from .measuring import Test
-from .quantities import Comparable, Comparison, Quantity, real
+from .quantities import Comparable, Comparison, Quantity
 from .results import Case, Fit, Outcome
-from .samplers import Source
+from .rounding import real
+from .sources import Source
 
 Measure = Callable[[np.random.Generator, float], float]
 

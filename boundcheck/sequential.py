@@ -9,7 +9,7 @@ from .evidence import Bets, information
 from .measuring import Test, finite
 from .quantities import Comparison
 from .results import Case, Outcome
-from .rounding import to_float
+from .rounding import RESIDUE, to_float
 from .settings import DECIDE_LEVEL
 from .trials import RngUse, Tally
 
@@ -30,7 +30,7 @@ class SequentialTest(Test):
         self.certain = tally.bound <= 0
         if comparison.tolerance is not None:
             self._tolerance = comparison.tolerance / tally.width
-        elif comparison.right.terms:
+        elif comparison.right.terms or comparison.right.constant == 0:
             self._tolerance = 0.0
         else:
             self._tolerance = 0.1 * min(tally.bound, 1 - tally.bound)
@@ -65,7 +65,10 @@ class SequentialTest(Test):
             return "violated"
         if self._missing_to_stay_below(bound) <= 0:
             return "holds"
-        return "tight" if self._missing_to_stay_below(bound + self._tolerance) <= 0 else "undecided"
+        near = self._missing_to_stay_below(bound + self._tolerance) <= 0
+        # In a very wide range, the tolerance could cover an excess that is plain to see.
+        plainly_over = self.tally.least.mean > bound + 5 * self._error(floor=RESIDUE)
+        return "tight" if near and not plainly_over else "undecided"
 
     def _run(self, wanted: float) -> None:
         tally = self.tally
@@ -107,10 +110,10 @@ class SequentialTest(Test):
                 break
             self._run(min(wanted, left))
 
-    def _error(self) -> float:
+    def _error(self, floor: float = 0) -> float:
         """A standard error that is not zero when no trial has differed from the others."""
         seen = self.tally.least
-        return math.sqrt(seen.variance / max(seen.count, 1)) or 1 / max(seen.count, 1)
+        return math.sqrt(seen.variance / max(seen.count, 1)) or floor or 1 / max(seen.count, 1)
 
     @property
     def lean(self) -> float:
@@ -154,7 +157,7 @@ class SequentialTest(Test):
         claim, event = self.comparison, self.comparison.event
         if event is None or event.threshold is None or not self.tally.values:
             return None
-        above, limit = event.threshold.above, event.threshold.limit
+        above, limit = event.threshold.above, to_float(event.threshold.limit)
         bound = min(max(to_float(claim.right.constant), 0.0), 1.0)
         values = np.concatenate(self.tally.values)
         rank = round((1 - bound if above else bound) * (len(values) - 1))
@@ -195,10 +198,9 @@ class SequentialTest(Test):
         if event is None or event.threshold is None:
             return ""
         values = np.concatenate(self.tally.values)
-        limit = event.threshold.limit
-        return (
-            f"; values ran from {values.min():.6g} to {values.max():.6g}, the limit is {limit:.6g}"
-        )
+        limit = to_float(event.threshold.limit)
+        extremes = f"{values.min():.10g} to {values.max():.10g}"
+        return f"; values ran from {extremes}, and the limit is {limit:.10g}"
 
     def _note(self, outcome: Outcome, excess: float) -> str:
         if outcome == "tight":

@@ -11,7 +11,8 @@ from .errors import ClaimError
 from .evidence import Moments
 from .quantities import Comparison
 from .rounding import RESIDUE, to_float
-from .samplers import DOUBT, Floats, Source
+from .samplers import DOUBT, Floats
+from .sources import Source
 
 BATCH_WORK = 1_000_000  # caps memory: an array with one float per unit takes 8 MB
 BATCH_TRIALS = 32_768
@@ -88,9 +89,9 @@ class Tally:
     def run(self, trials: int) -> None:
         """One batch of at most `largest_batch` trials."""
         batches = {}
-        for source in self._weights:
+        for source, weight in self._weights.items():
             before = _drawn(self._rng)
-            batch = batches[source] = source.draw(self._rng, trials)
+            batch = batches[source] = source.draw(self._rng, trials, weight > 0, self.bound == 0)
             drawn = _drawn(self._rng) - before
             varied = batch.low if batch.raw is None else batch.raw
             if not drawn and (varied != varied[:1]).any():

@@ -72,7 +72,10 @@ class Worker:
             process = psutil.Process(self._process.pid)
             while not finished.wait(0.05):
                 if time.monotonic() > deadline:
-                    causes.append(f"it passed the time limit of {limits.seconds:g} s (--timeout)")
+                    causes.append(
+                        f"it passed the time limit of {limits.seconds:g} s (--timeout); "
+                        "if its trials are slow, declare their cost="
+                    )
                 elif process.memory_info().rss > limits.gigabytes * 1e9:
                     causes.append(
                         f"it passed the memory limit of {limits.gigabytes:g} GB (--memory)"

@@ -114,3 +114,34 @@ def test_the_plugin_and_help_import_nothing_heavy():
     code = "import sys, boundcheck.plugin, boundcheck.cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "boundcheck.plugin" in loaded and not {"numpy", "hypothesis", "scipy"} & set(loaded)
+
+
+def test_pytest_finds_marked_nested_and_listed_claims(project):
+    unusual = """
+    import pytest
+
+    @pytest.mark.filterwarnings("error")
+    @claim("Test")
+    def marked():
+        return exact(2) <= 1
+
+    @pytest.mark.skip
+    @claim("Test")
+    def skipped():
+        return exact(2) <= 1
+
+    class Holder:
+        @claim("Test")
+        def nested():
+            return exact(2) <= 1
+
+    def make():
+        @claim("Test")
+        def listed():
+            return exact(2) <= 1
+        return listed
+
+    MADE = [make()]
+    """
+    write("test_unusual.py", unusual)
+    assert "3 failed, 1 skipped" in run(module="pytest").stdout

@@ -43,6 +43,7 @@ def half_its_own(rng, trials):
         (lambda: probability(lambda rng, n: np.random.random(n) < 1e-9) <= 0.5, "ignores its rng"),
         (lambda: average(each(lambda rng: np.random.default_rng(4).random())), "ignores its rng"),
         (lambda: average(half_its_own), "ignores its rng"),
+        (lambda: average(lambda rng: rng.random()), "in each()"),
         (lambda: 1 / 0, "ZeroDivisionError"),
         (lambda: exit(0), "SystemExit"),
     ],

@@ -14,6 +14,10 @@ class Die:
     def sides(self):
         return 6
 
+    @staticmethod
+    def count():
+        return 1
+
 
 def tail_claim(*mutants, limit=0.5):
     @claim("Test", given={"n": st.integers(2, 4)}, mutants=mutants)
@@ -45,12 +49,13 @@ def test_mutants_are_caught_when_they_break_the_bound(broken, kind, caught):
     assert check(tail_claim(), store=None).verdict == "supported"
 
 
-def test_a_method_is_patched_and_restored():
-    @claim("Test", mutants=[mutant("m", patch={Die.sides: lambda real, die: real(die) + 1})])
+@pytest.mark.parametrize("method", [Die.sides, Die.count])
+def test_a_method_is_patched_and_restored(method):
+    @claim("Test", mutants=[mutant("m", patch={method: lambda real, *die: real(*die) + 1})])
     def six():
-        return exact(Die().sides()) <= 6
+        return exact(Die().sides() * Die().count()) <= 6
 
-    assert run(six).caught and Die().sides() == 6
+    assert run(six).caught and Die().sides() * Die().count() == 6
 
 
 @pytest.mark.parametrize(

@@ -86,7 +86,8 @@ def test_claims_that_hang_swell_or_crash_are_errors(project):
     write("c.py", WAITS, unruly, TRUE)
     run("run", "c.py", "-j2", "--timeout", 8, "--memory", 0.3, "--json", "r.json")
     assert {key: claim["message"] for key, claim in claims("r.json").items()} == {
-        "c.waits": "it passed the time limit of 8 s (--timeout)",
+        "c.waits": "it passed the time limit of 8 s (--timeout); "
+        "if its trials are slow, declare their cost=",
         "c.swells": "it passed the memory limit of 0.3 GB (--memory)",
         "c.crashes": "it killed its worker (exit status 9)",
         "c.doubled": "",

@@ -34,6 +34,11 @@ def uniform(rng, trials):
     return rng.random(trials)
 
 
+def unit_in_float32(rng, trials):
+    angle = rng.random(trials, np.float32)
+    return np.sin(angle) ** 2 + np.cos(angle) ** 2
+
+
 def checked(function, **options):
     return check(claim("Test", **options)(function), store=None)
 
@@ -73,6 +78,21 @@ def only_case(comparison, **options):
         (exact(10**400 + 1) <= 10**400, "violated", "refuted"),
         (exact(Fraction(1, 2)) < Fraction(1, 2), "violated", "refuted"),
         (exact(1 - 0.5**80) < 1, "undecided", "inconclusive"),
+        (exact(np.float32(0.1)) <= 0.1, "holds", "supported"),
+        (exact(1 - (1 - 1e-9) ** 2) <= 2e-9 - 1e-16, "undecided", "inconclusive"),
+        (exact(1, within=(0, 1)) <= 1 - Fraction(1, 2**60), "violated", "refuted"),
+        (always(sampled(lambda r, n: np.exp(-r.uniform(0, 40, n))) > 0), "tight", "supported"),
+        (always(sampled(lambda r, n: 1 - 1e-10 - r.random(n) ** 9) < 1), "tight", "supported"),
+        (
+            always(sampled(lambda r, n: r.integers(3, size=n) + 2**31) <= 2**31),
+            "violated",
+            "refuted",
+        ),
+        (always(sampled(lambda r, n: r.integers(3, size=n)) < 2), "violated", "refuted"),
+        (always(sampled(unit_in_float32) <= 1), "tight", "supported"),
+        (mean(sampled(uniform), within=(-1e8, 1e8)) <= 0, "undecided", "inconclusive"),
+        (mean(uniform, within=(-1e8, 1e8)) <= 0.1, "undecided", "inconclusive"),
+        (probability(each(lambda rng: rng.random()) > 0.9) <= 0.2, "holds", "supported"),
         (exact(0.5, within=(0, 1)) <= 1.2, "vacuous", "inconclusive"),
     ],
 )

@@ -135,3 +135,18 @@ def test_only_a_confirmation_refutes_and_there_are_at_most_ten(monkeypatch):
 
     result = examine(equality, Settings(0, shrink=False))
     assert result.verdict != "refuted" and result.confirmations == 10
+
+
+def test_cases_with_one_repr_stay_distinct():
+    class Coy:
+        def __init__(self, p):
+            self.p = p
+
+        def __repr__(self):
+            return "Coy()"
+
+    @claim("Test", given={"coy": st.floats(0, 1).map(Coy), "data": st.data()})
+    def hidden(coy, data):
+        return exact(coy.p + data.draw(st.integers(0, 5))) <= 5.9
+
+    assert check(hidden, store=None).verdict == "refuted"
