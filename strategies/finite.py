@@ -1,12 +1,11 @@
 """Weighted atoms, drawn or taken from real data, with everything about them exact."""
 
-import math
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from numpy.random import Generator
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from boundcheck.impl import HypothesisClass, neighbors
 from boundcheck.impl.arrays import (
@@ -25,17 +24,10 @@ from boundcheck.impl.grouping import distinct_rows
 from boundcheck.impl.learners import binary_labels
 from boundcheck.impl.search import Search
 
-from .interface import (
-    SKETCH_POINTS,
-    TIE,
-    Classifier,
-    Distribution,
-    Seed,
-    flip_coins,
-    in_blocks,
-)
+from .interface import SKETCH_POINTS, TIE, Classifier, Distribution, Seed, flip_coins, in_blocks
 from .rows import describe, merge_rows, to_unit_cube, with_coordinates
 from .steps import PLSteps, least_radii
+from .weighted import WeightedChoice
 
 
 class Atoms(Distribution):
@@ -106,26 +98,11 @@ class Atoms(Distribution):
     def _indices(self, rng: Generator, shape: tuple[int, ...]) -> Ints:
         if self.weights.min() == self.weights.max():
             return rng.integers(len(self), size=shape)
-        if math.prod(shape) < 2048:
-            return rng.choice(len(self), shape, p=self.weights)
-        # The same draws as `choice`, but only a slot in which two atoms meet needs a search.
-        cumulative, slots = self._slots
-        U = rng.random(shape).ravel()
-        drawn = slots.take((U * len(slots)).astype(np.intp)).astype(np.intp)
-        shared = np.flatnonzero(drawn < 0)
-        drawn[shared] = cumulative.searchsorted(U[shared], side="right")
-        return drawn.reshape(shape)
+        return self._choice.draw(rng, shape)
 
     @cached_property
-    def _slots(self) -> tuple[Floats, NDArray[np.int32]]:
-        """The cumulative weights, and the atom that fills each equal slot of [0, 1), or else -1."""
-        cumulative = self.weights.cumsum()
-        cumulative /= cumulative[-1]
-        count = min(32 << len(self).bit_length(), 2**17)  # A power of two scales exactly.
-        ends = (cumulative * count).astype(np.intp)
-        slots = np.arange(len(self), dtype=np.int32).repeat(np.diff(ends, prepend=0))
-        slots[ends[ends < count]] = -1
-        return cumulative, slots
+    def _choice(self) -> WeightedChoice:
+        return WeightedChoice(self.weights)
 
     def _sample(self, rng: Generator, shape: tuple[int, ...]) -> tuple[Floats, Bools]:
         drawn = self._indices(rng, shape)
