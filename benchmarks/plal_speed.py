@@ -1,6 +1,7 @@
 """`plal` against scikit-activeml on 10⁵ points, and against one `argsort` on 10⁷."""
 
 import tracemalloc
+import warnings
 from collections.abc import Iterator
 from functools import partial
 
@@ -34,6 +35,7 @@ def against_activeml() -> Iterator[Row]:
     from skactiveml.pool import RandomSampling, UncertaintySampling
     from sklearn.linear_model import LogisticRegression
 
+    warnings.filterwarnings("ignore", ".*could not be fitted")  # Until both labels are seen.
     X = np.random.default_rng(0).random((10**5, 2))
     truth, known = LABELS["a line"](X), np.empty(len(X))
     model = SklearnClassifier(LogisticRegression(), classes=[0, 1], random_state=0)

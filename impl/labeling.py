@@ -34,6 +34,8 @@ def repaired_query_numbers(level: int, epsilon: float, delta: float) -> int:
 
 def rows_to_check(cells: Cells, q: int) -> Cells:
     """The first `q` rows of each cell, or all that it has."""
+    if (cells.sizes <= q).all():
+        return cells
     sizes = np.minimum(cells.sizes, q)
     return Cells(cells.ids, sizes, cells.rows[ranges(cells.starts, sizes)])
 
@@ -43,19 +45,23 @@ def shuffle_front(cells: Cells, q: int, shuffled: Array, rng: np.random.Generato
 
     A large cell is shuffled only a part at a time: rows left in memory order are faster to read.
     """
+    if (cells.sizes <= q).all():
+        return
     front = rows_to_check(cells, q)
     ready = np.add.reduceat(shuffled[front.rows], front.starts, dtype=np.intp)
     for i in np.flatnonzero((ready < q) & (cells.sizes > q)):
         rest = cells.rows[cells.starts[i] + ready[i] : cells.starts[i] + cells.sizes[i]]
         count = min(len(rest), max(q, len(rest) // 64, 4096))
         picks = rng.choice(len(rest), count, replace=False)
-        rest[:] = np.concatenate([rest[picks], np.delete(rest, picks)])
-        shuffled[rest[:count]] = True
+        picked = rest[picks]
+        if count < len(rest):
+            rest[count:] = np.delete(rest, picks)
+        rest[:count], shuffled[picked] = picked, True
 
 
 def rows_to_ask(rows: Array, queried: Array) -> Array:
     """Those of `rows` whose label is not known from an earlier level."""
-    return rows[~queried[rows]]
+    return rows.compress(~queried.take(rows))
 
 
 def is_homogeneous(checked: Cells, seen: Array) -> Array:
