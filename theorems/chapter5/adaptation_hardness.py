@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 from boundcheck import Comparison, Erratum, afford, ceil, claim, exact, floor, mutant, probability
 from boundcheck.impl import Constants, symmetric_differences
-from boundcheck.quantities import Quantity
 from boundcheck.strategies import dimensions, epsilons, left_right, sample_sizes
 from boundcheck.theorems.chapter5 import discrepancy_bugs
 from boundcheck.theorems.chapter5.left_right_game import (
@@ -42,7 +41,7 @@ def _finite(size: int) -> st.SearchStrategy[dict[str, Any]]:
 
 def _cube(drawn: tuple[float, int]) -> st.SearchStrategy[dict[str, Any]]:
     L, d = drawn
-    budgets = _budgets((floor(L) + 1) ** d, 1, 1, 1, 0.5, 2, 10)
+    budgets = _budgets((floor(L) + 1) ** d, 1, 1, 1, 0.5, 10, 10**15)
     return budgets.map(lambda budget: {"L": L, "d": d} | budget)
 
 
@@ -54,10 +53,6 @@ NEARLY_A_COIN = {"epsilon": 0.01, "delta": 0.48, "s": 3, "t": 2}
 
 def _even(points: int) -> int:
     return points - points % 2
-
-
-def _algorithm_fails(points: int, s: int, t: int) -> Quantity:
-    return probability(filter_fails(_even(points), s, t), cost=2 * game_cost(s, s, t))
 
 
 @claim(
@@ -90,7 +85,7 @@ def finite_domain_is_hard(size: int, epsilon: float, delta: float, s: int, t: in
 def filtering_fails(size: int, epsilon: float, delta: float, s: int, t: int) -> Comparison:
     """With so few points, algorithm A's finite form has error 1 with probability over δ."""
     assume(s + t < threshold(size, epsilon, delta))
-    return _algorithm_fails(size, s, t) > delta
+    return probability(filter_fails(_even(size), s, t), cost=2 * game_cost(s, s, t)) > delta
 
 
 @claim(
@@ -123,19 +118,28 @@ def hard_pairs_are_admissible(L: int, d: int, label: int, seed: int) -> Comparis
     return exact(max(shortfalls)) <= 0
 
 
+def neighbor_failure_bound(L: float, d: int, epsilon: float, s: int) -> float:
+    """The most often that the nearest neighbour errs over ε, on any pair of Theorem 42's class.
+
+    This is Markov's inequality on the repaired Theorem 52, with λ = 1/L, C = ½ and opt = φ = 0.
+    """
+    return min(8 * math.sqrt(d) * L / (math.pow(s, 1 / (d + 1)) * epsilon), 1) if s else 1
+
+
 @claim(
     "Urner 2013, Theorem 42",
     given=CUBES,
-    pinned=[{"L": 3, "d": 1, "epsilon": 0.1, "delta": 0.1, "s": 20, "t": 20}],
-    witness=True,
+    pinned=[{"L": 2, "d": 1, "epsilon": 0.2, "delta": 0.2, "s": 10**6, "t": 1}],
     erratum=Erratum(
         "misprint",
         'The theorem says that no learner succeeds "unless" the samples are small; "if" is meant, '
-        "as in Theorem 41. Large samples do suffice: algorithm A solves the proof's own pairs, and "
-        "by the repaired Theorem 52, with λ = 1/L, the nearest neighbour solves the whole class.",
+        "as in Theorem 41. Large samples do suffice. By the repaired Theorem 52, at d = 1, L = 2 "
+        "and ε = δ = 0.2, the nearest neighbour on 10⁶ source points fails with probability at "
+        "most 0.08 on every pair of the class.",
         'Read "if" for "unless". The grid has (⌊L⌋ + 1)^d points.',
         "lipschitz_is_hard_repaired",
     ),
+    effort=0.5,
 )
 def lipschitz_is_hard_as_printed(
     L: float, d: int, epsilon: float, delta: float, s: int, t: int
@@ -143,10 +147,11 @@ def lipschitz_is_hard_as_printed(
     """No learner adapts to L-Lipschitz labels unless s + t is small.
 
     Small means below √((L+1)^d·min(ln 2, ln(1/(2(ε+δ))))) - 1, for ε + δ < ½. So with more points,
-    algorithm A fails with probability over δ on the proof's grid.
+    even the nearest neighbour fails with probability over δ on some pair. The value is a calculated
+    upper limit on that probability over the whole class.
     """
     assume(s + t >= threshold((L + 1) ** d, epsilon, delta))
-    return _algorithm_fails((floor(L) + 1) ** d, s, t) > delta
+    return exact(neighbor_failure_bound(L, d, epsilon, s), within=(0, 1)) > delta
 
 
 @claim(
