@@ -10,6 +10,7 @@ from scipy.special import bdtr
 
 from boundcheck.strategies import AtomPair
 from boundcheck.theorems.chapter5 import (
+    adaptation_hardness,
     difference_dimension,
     heavy_boxes,
     margin_adaptation,
@@ -119,6 +120,7 @@ def test_differences_of_a_class_of_dimension_two_shatter_six_points():
 
 
 def test_ten_times_the_dimension_is_never_shattered():
+    assert [difference_dimension.most_shattered(V) for V in range(3)] == [0, 2, 11]
     for V in range(1, 60):
         assert sum(math.comb(10 * V, i) for i in range(V + 1)) ** 2 < 2 ** (10 * V)
 
@@ -135,3 +137,12 @@ def test_the_left_right_proof_overstates_the_chance_of_no_repeats():
     assert 2 * half > k**2 / math.log(2)
     differ = math.prod(Fraction(half - i, half) for draws in (20, 21) for i in range(draws))
     assert float(differ) == pytest.approx(0.28, abs=0.005)
+
+
+def test_the_guarantee_against_the_misprint_is_the_repaired_noisy_bound():
+    case = pinned(adaptation_hardness.lipschitz_is_hard_as_printed)
+    L, epsilon, s = case["L"], case["epsilon"], case["s"]
+    pair = AtomPair([0, 1 / L], [1, 1], [1, 0], [0, 1])  # C = ½, and the labels are L-Lipschitz.
+    mean_error = shift_noisy_labels.all_boxes_repaired.function(pair, 1 / L, s).right.constant
+    bound = adaptation_hardness.neighbor_failure_bound(L, case["d"], epsilon, s)
+    assert bound == pytest.approx(mean_error / epsilon) == pytest.approx(0.08)

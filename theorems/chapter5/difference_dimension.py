@@ -1,13 +1,14 @@
 """The VC dimension of HΔH, the sets on which two hypotheses disagree."""
 
 import itertools
+import math
 from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
 
 from boundcheck import Comparison, Erratum, afford, claim, exact, mutant
-from boundcheck.impl import vc_dimension
+from boundcheck.impl import sauer_bound, vc_dimension
 from boundcheck.impl.arrays import Bools
 from boundcheck.theorems.chapter5.finite_shifts import disagreements
 
@@ -30,7 +31,8 @@ def maximal_class(points: int, dimension: int, seed: int) -> list[int]:
 
 def _classes(points: int) -> st.SearchStrategy[dict[str, Any]]:
     """Larger classes have more differences, so most of these are maximal."""
-    maximal = st.builds(maximal_class, st.just(points), st.integers(1, 3), st.integers(0, 999))
+    dimensions = st.sampled_from([1, 1, 2, 2, 3])
+    maximal = st.builds(maximal_class, st.just(points), dimensions, st.integers(0, 999))
     free = st.lists(st.integers(0, 2**points - 1), min_size=1, max_size=12)
     return st.one_of(maximal, free).map(lambda masks: {"points": points, "masks": masks})
 
@@ -64,14 +66,25 @@ def difference_dimension_as_printed(points: int, masks: list[int]) -> Comparison
     return exact(vc_dimension(disagreements(H)), within=(0, points)) <= 2 * vc_dimension(H) + 1
 
 
+def most_shattered(dimension: int) -> int:
+    """The most points on which a class of this VC dimension can have all 2ⁿ differences."""
+    sizes = range(10 * dimension + 1)
+    return max(n for n in sizes if 2**n <= 1 + math.comb(sauer_bound(n, dimension), 2))
+
+
 @claim(
     "Urner 2013, Theorem 55, VC bound in the proof, repaired",
     given=CLASSES,
-    pinned=[ALL_DIFFERENCES],
-    mutants=[mutant("VC(HΔH) ≤ 2.9·VC(H)", tighten=10 / 2.9)],
-    effort=0.4,
+    pinned=[{"points": 4, "masks": [0, 1, 3, 7, 15]}],
+    mutants=[mutant("VC(HΔH) bound × 0.9", tighten=1 / 0.9)],
 )
 def difference_dimension_repaired(points: int, masks: list[int]) -> Comparison:
-    """HΔH has VC dimension at most 10·VC(H)."""
+    """HΔH has VC dimension at most 10·VC(H).
+
+    No class small enough to list comes near that, so this checks the count behind it. With Φ(n) the
+    bound of Sauer's lemma, HΔH shatters n points only if 2ⁿ ≤ 1 + Φ(n)(Φ(n) - 1)/2. That allows 2
+    points at VC(H) = 1, and 11 at VC(H) = 2, which is already more than the 8 that are tried.
+    """
     H = _table(points, masks)
-    return exact(vc_dimension(disagreements(H))) <= 10 * vc_dimension(H)
+    bound = most_shattered(vc_dimension(H))
+    return exact(vc_dimension(disagreements(H)), within=(0, points)) <= bound
