@@ -8,7 +8,19 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.random import Generator
 
-from boundcheck import Comparison, afford, claim, exact, floor, growth, mutant, sample_size
+from boundcheck import (
+    Comparison,
+    Sampler,
+    afford,
+    claim,
+    exact,
+    floor,
+    growth,
+    mutant,
+    probability,
+    sample_size,
+    sampled,
+)
 from boundcheck.impl import solve_two_coins
 from boundcheck.impl.arrays import Floats
 from boundcheck.strategies import deltas
@@ -63,6 +75,24 @@ def least_failure(size: int, epsilon: Fraction, m: int) -> float:
     return max(1 - success, 0.0)
 
 
+def too_few(epsilon: Fraction, delta: float) -> int:
+    return min(2 * floor(coin_bound(2 * float(epsilon), delta) / 2), floor(1 / (2 * epsilon**2)))
+
+
+def memorised_vote_errors(size: int, epsilon: Fraction, m: int) -> Sampler:
+    """The error of the learner that memorises its sample and elsewhere votes; most labels are 1."""
+    majority = int(size * (1 + 2 * epsilon) / 2)
+
+    def errors(rng: Generator, trials: int) -> Floats:
+        points = np.sort(rng.integers(size, size=(trials, m)), axis=1)
+        ones, distinct = points < majority, np.diff(points, axis=1, prepend=-1) > 0
+        vote = solve_two_coins(ones.sum(axis=1), m, rng)
+        memorised = (distinct & (ones != vote[:, None])).sum(axis=1)
+        return np.asarray((np.where(vote, size - majority, majority) - memorised) / size)
+
+    return errors
+
+
 def _domain(epsilon: Fraction, least: Fraction, delta: float) -> dict[str, Any]:
     """The first size from `least` on of which ½ + ε is a whole number of points."""
     step = (Fraction(1, 2) + epsilon).denominator
@@ -94,9 +124,27 @@ def every_learner_fails(size: int, epsilon: Fraction, delta: float) -> Compariso
     Let m be at most 1/(2ε²), and at most the even part of (1-4ε²)/(4ε²)·ln(1/(8δ(1-2δ))). Then any
     learner errs over ε/2 more than the better constant with probability above δ, on some labelling.
     """
-    m = min(2 * floor(coin_bound(2 * float(epsilon), delta) / 2), math.floor(1 / (2 * epsilon**2)))
+    m = too_few(epsilon, delta)
     afford((m + 1) * (15_000 + 3 * (m + 2) * size))
     return exact(least_failure(size, epsilon, m), within=(0, 1)) > delta
+
+
+@claim(
+    "Urner 2013, Lemma 73, sampled",
+    given=_domains(power=3),
+    pinned=[_domain(Fraction(1, 10), Fraction(1000), 0.2)],
+    mutants=[mutant("a domain of 1/ε points", given=_domains(power=1))],
+    effort=0.5,
+)
+def memorised_vote_fails(size: int, epsilon: Fraction, delta: float) -> Comparison:
+    """With so few examples, the learner that memorises them and elsewhere votes fails.
+
+    It errs over ε/2 more than the better constant with probability above δ. The domain and the
+    sample size are those stated for every learner.
+    """
+    m = too_few(epsilon, delta)
+    errors = sampled(memorised_vote_errors(size, epsilon, m))
+    return probability(errors > float((1 - epsilon) / 2), cost=10 + 3 * m) > delta
 
 
 @claim(
@@ -109,7 +157,7 @@ def majority_vote_rate(delta: float) -> Comparison:
     """The learner that memorises its sample and elsewhere votes needs Ω(1/ε²) examples.
 
     At least 1/ε³ points are equally likely, and a share ½ + ε of them has label 1. The learner
-    must come within ε/2 of the better constant.
+    must come within ε/2 of the better constant. Only its vote is simulated, from the count of ones.
     """
 
     def examples(rng: Generator, epsilon: float) -> int:
