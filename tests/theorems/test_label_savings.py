@@ -15,6 +15,8 @@ from boundcheck.impl import ERM, AfterPLAL, FiniteClass, plal_batch, two_coin_ri
 from boundcheck.strategies import corner_grid
 from boundcheck.theorems.chapter6 import class_savings, hidden_majority, label_counts
 from boundcheck.theorems.chapter6.label_counts import Run
+from boundcheck.theorems.chapter6.neighbor_savings import neighbor_run
+from boundcheck.theorems.chapter6.proper_savings import proper_run
 
 
 @pytest.fixture(scope="module")
@@ -66,6 +68,21 @@ def test_predicted_queries_against_real_runs(side, d, n, m):
     run, P = Run(m, 0.02, 0.1), label_counts.checkered_corner(side, d, n)
     real = np.mean([label_counts.queries(np.random.default_rng(i), P, run) for i in range(3)])
     assert 0.8 < real / label_counts.predicted_queries(side, d, n, run) < 1.05
+
+
+@pytest.mark.parametrize("run", [proper_run(2, 1 / 128, 0.1), neighbor_run(2, 2, 1 / 128, 0.1)])
+def test_hardest_prediction_against_real_runs_at_the_tables_own_settings(script, run):
+    real = script.hardest_queries(np.random.default_rng(0), run)
+    assert label_counts.hardest_side(2, 2, run) > 1
+    assert real == pytest.approx(label_counts.hardest_prediction(2, 2, run), rel=0.1)
+
+
+@pytest.mark.parametrize(
+    "run", [lambda eps: proper_run(2, eps, 0.1), lambda eps: neighbor_run(2, 2, eps, 0.1)]
+)
+def test_no_distribution_costs_over_a_constant_factor_more_than_the_hardest_grid(script, run):
+    for far in map(run, label_counts.VANISHING[:6]):
+        assert 1 < script.guaranteed_queries(far) / label_counts.hardest_prediction(2, 2, far) < 20
 
 
 @pytest.mark.parametrize(("d", "n", "m"), [(2, 2, 10**3), (2, 1, 10**8), (3, 2, 10**14)])
@@ -122,6 +139,13 @@ def test_majority_vote_is_all_but_optimal_and_beats_the_printed_constant():
     assert 0.9 * vote < best <= vote
     assert vote == pytest.approx(0.08, abs=0.005)
     assert two_coin_risk(500_000, 0.002) == pytest.approx(0.08, abs=0.005)
+
+
+def test_memorised_vote_against_the_optimal_learner():
+    errors = hidden_majority.memorised_vote_errors(1000, Fraction(1, 10), 20)
+    failure = np.mean(errors(np.random.default_rng(0), 40_000) > 0.45)
+    best = hidden_majority.least_failure(1000, Fraction(1, 10), 20)
+    assert best - 0.01 < failure == pytest.approx(two_coin_risk(20, 0.2), abs=0.01)
 
 
 @pytest.mark.parametrize("side", [2, 3])

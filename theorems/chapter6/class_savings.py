@@ -55,8 +55,9 @@ def learn_face(rng: Generator, d: int, n: int, epsilon: float, delta: float) -> 
 def plal_learns_the_face(n: int, spare: int, epsilon: float, delta: float) -> Comparison:
     """On the proof's family, ERM after PLAL learns the class from O(1/ε) labels.
 
-    Let d ≥ 3n + 1, and run PLAL at (ε/2, δ/2) on 2.5·ln(2/δ)/ε^1.5 points. With probability 1-δ,
-    it asks for at most (7·ln(2/δ) + 8)/ε labels and ERM then picks the best hypothesis.
+    Let d ≥ 3n + 1, and run PLAL at (ε/2, δ/2), with the repaired query numbers, on
+    2.5·ln(2/δ)/ε^1.5 points. With probability 1-δ, it asks for at most (7·ln(2/δ) + 8)/ε labels and
+    ERM then picks the best hypothesis.
     """
     d = 3 * n + 1 + spare
 
@@ -82,7 +83,7 @@ def plal_learns_the_face(n: int, spare: int, epsilon: float, delta: float) -> Co
 def class_rate_with_plal(n: int, spare: int, delta: float) -> Comparison:
     """On the family in the proof of Theorem 72, PLAL's labels grow as O(1/ε).
 
-    It is given the Θ(1/ε^1.5) unlabelled points that ERM needs there.
+    These are real runs, on the Θ(1/ε^1.5) unlabelled points that ERM needs there.
     """
 
     def labels(rng: Generator, epsilon: float) -> int:

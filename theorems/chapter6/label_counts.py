@@ -1,6 +1,11 @@
 """What the rows of Table 6.2 share: their hard distributions, and each side's count of labels.
 
 PLAL runs on the dyadic tree with the repaired query numbers, which exceed the printed ones.
+
+The rates of the first and third rows appear only at sample sizes that no run reaches, so they use
+`hardest_prediction`, a formula. The claim `queries_on_checkered_grids` holds real runs to it from
+above. Tests show that real runs come close to it, and that at d = n = 2 the bound of the repaired
+Theorem 64, which covers every distribution, is within a constant factor of it.
 """
 
 import math

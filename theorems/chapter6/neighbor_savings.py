@@ -43,8 +43,9 @@ def neighbor_run(d: int, n: int, epsilon: float, delta: float) -> Run:
 def saving_over_every_passive_learner(d: int, n: int, delta: float) -> Comparison:
     """For d, n ≥ 2 and φ(λ) = λⁿ, NN∘PLAL needs a vanishing share of any passive learner's labels.
 
-    The share falls as ε^(d/(n+d)), up to a log factor. No run is large enough to show it, so both
-    counts are calculated: PLAL's on the hardest checkered grid, and the best passive learner's,
+    The share falls as ε^(d/(n+d)), up to a log factor. Neither learner is run here, since no run
+    is large enough to show a saving. Both counts are formulas: PLAL's on the hardest checkered
+    grid, which queries_on_checkered_grids checks against real runs, and the best passive learner's,
     for mean error ε, on a grid with random labels.
     """
 
@@ -66,8 +67,9 @@ def saving_over_every_passive_learner(d: int, n: int, delta: float) -> Compariso
 def neighbor_rate_with_plal(d: int, n: int, delta: float) -> Comparison:
     """On Lemma 74's sample, PLAL asks for O((1/ε)^(1+d²/(n(n+d)))) labels, up to a log factor.
 
-    No run is large enough to show the exponent, so this calculates PLAL's count on the hardest
-    checkered grid with φ(λ) ≤ λⁿ.
+    PLAL is not run here, since no run is large enough to settle the exponent. The rate is that of a
+    formula for its count on the hardest checkered grid with φ(λ) ≤ λⁿ. The claim
+    queries_on_checkered_grids checks the formula against real runs of up to 20,000 points.
     """
 
     def labels(rng: Generator, epsilon: float) -> float:
@@ -88,7 +90,8 @@ def passive_neighbor_rate(d: int, n: int, delta: float) -> Comparison:
     """Under φ(λ) = λⁿ, every passive learner needs Ω((1/ε)^(1+(d-1)/n)) labels.
 
     A grid in [¾, 1]^d has mass 4ε and fair coins as labels, so that any learner, the nearest
-    neighbour included, gets each unseen point wrong with probability ½.
+    neighbour included, gets each unseen point wrong with probability ½. Those guesses are what is
+    simulated.
     """
     over = [(0.25 / (side - 0.5)) ** n / 4 for side in (3, 4, 6, 9)]
     count, mass = unlearnable_grid(d, n, over[-1])

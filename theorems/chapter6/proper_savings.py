@@ -66,8 +66,9 @@ def erm_after_plal_learns(
 ) -> Comparison:
     """ERM on PLAL's labels is a proper learner that needs O(1/ε²) unlabelled points.
 
-    Let m be the class's uniform convergence rate at (ε/4, δ/2), and run PLAL at (ε/4, δ/2). With
-    probability 1-δ, ERM on its labels errs at most ε more than the best in the class.
+    Let m be the class's uniform convergence rate at (ε/4, δ/2), and run PLAL at (ε/4, δ/2) with the
+    repaired query numbers. With probability 1-δ, ERM on its labels errs at most ε more than the
+    best in the class.
     """
     errors = P.errors(hypotheses.behaviours(P.points))
     run = proper_run(len(errors), epsilon, delta)
@@ -130,8 +131,9 @@ def queries_on_checkered_grids(
 def proper_rate_with_plal(d: int, n: int, delta: float) -> Comparison:
     """As ε vanishes, PLAL's labels for proper learning grow as (1/ε)^((n+2d)/(n+d)), below 1/ε².
 
-    No run is that large, so this calculates PLAL's count on the hardest checkered grid with
-    φ(λ) ≤ λⁿ. A log factor is allowed.
+    PLAL is not run here, since no run is that large. The rate is that of a formula for its count on
+    the hardest checkered grid with φ(λ) ≤ λⁿ, up to a log factor. The claim
+    queries_on_checkered_grids checks the formula against real runs of up to 20,000 points.
     """
 
     def labels(rng: Generator, epsilon: float) -> float:
