@@ -60,7 +60,6 @@ def fingerprint_suffices_as_printed(n: int, size: int) -> Comparison:
     given=GAMES,
     mutants=[bugs.separate_names(pinned=[SMALL_GAME])],
     tolerance=0.1,
-    effort=0.5,
 )
 def fingerprint_suffices_repaired(n: int, size: int) -> Comparison:
     """With indices from 0, the fingerprint is enough to solve the Left/Right problem optimally."""

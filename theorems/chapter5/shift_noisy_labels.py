@@ -38,7 +38,7 @@ CONSTANT_NOISE = {"pair": AtomPair([0, 1], [1, 3], [1, 1], [0.05, 0.05]), "lam":
         "substantive",
         f"{TARGET_PL_IS_NOT_ENOUGH} On 200 points, with λ = 1, γ = 0.05 and m = 100, the mean "
         "error is 0.44 against a bound of 0.14. Separately, the last step divides γ by C, which "
-        "needs C ≤ 1; over boxes of one side, C can approach 2^d.",
+        "needs C ≤ 1; over boxes of one side, C can reach 2^d.",
         f"{MIXED_PL}, use ⌈1/γ⌉^d boxes, and do not divide γ by C.",
         "one_side_repaired",
     ),

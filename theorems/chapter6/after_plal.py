@@ -122,7 +122,6 @@ def robust_learner_as_printed(P: Atoms, epsilon: float, delta: float, m: int) ->
     given=FINITE,
     pinned=[BOTH_FAILURES],
     mutants=[plal_bugs.majority_label(pinned=[UNEVEN])],
-    effort=0.5,
 )
 def robust_learner_repaired(P: Atoms, epsilon: float, delta: float, m: int) -> Comparison:
     """PLAL's labels cost a robust learner little, given the repaired query numbers.

@@ -120,7 +120,6 @@ def cell_neighbor_error_as_printed(
     given=POLYNOMIAL_PL,
     pinned=[ONE_QUERY, _ends(0.199, 0.1, 0.45)],
     mutants=[plal_bugs.majority_label(pinned=[_ends(0.15, 0.1, 0.1)])],
-    effort=0.5,
 )
 def cell_neighbor_error_repaired(
     P: Atoms, n: int, epsilon: float, delta: float, multiple: int
@@ -137,14 +136,13 @@ def cell_neighbor_error_repaired(
 @claim(
     "Urner 2013, Lemma 74, for δ < exp(-ε)",
     given=POLYNOMIAL_PL,
-    pinned=[_ends(0.001, 0.249, 0.61)],
+    pinned=[_ends(0.001, 0.249, 0.61), _ends(0.4799, 0.01, 0.9802)],
     mutants=[
         plal_bugs.one_dissenter_ignored(pinned=[_ends(0.05, 0.2, 0.55)]),
         plal_bugs.half_the_queries(pinned=[_ends(0.05, 0.2, 0.55)]),
     ],
     gap="The proof bounds the error in homogeneous cells by ε and in the others by 2ε, each with "
     "probability 1-δ. Together that gives 3ε with probability 1-2δ, not 2ε with probability 1-δ.",
-    effort=0.5,
 )
 def cell_neighbor_error_at_ordinary_confidence(
     P: Atoms, n: int, epsilon: float, delta: float, multiple: int
