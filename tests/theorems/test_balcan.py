@@ -38,6 +38,12 @@ def test_swap_inequality_fails_only_below_a_threshold_of_one():
     assert failing == {(r, 1) for r in range(1, 61, 2)}
 
 
+def test_a_single_mistake_always_unbalances_the_real_swap():
+    first, second = random_swap.swapped_mistakes(np.random.default_rng(0), 100, 3, 0, 0, 1)
+    assert (abs(first - second) > 0.6 * 3 / 2).all()
+    assert round(2 ** (-(0.6**2) * 3 / 8), 2) == 0.91
+
+
 def test_hoeffding_implies_the_swap_inequality_from_the_stated_point():
     assert 8 * math.log(2) / (1 - math.log(2)) == pytest.approx(18.1, abs=0.05)
 

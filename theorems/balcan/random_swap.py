@@ -5,10 +5,11 @@ where it is wrong: in both rows of a column, in the top or the bottom row alone,
 """
 
 import numpy as np
+from hypothesis import assume
 from hypothesis import strategies as st
 from numpy.random import Generator
 
-from boundcheck import Comparison, ceil, claim, exact, exceeds, floor, mutant, probability
+from boundcheck import Comparison, Erratum, ceil, claim, exact, exceeds, floor, mutant, probability
 from boundcheck.impl import HypothesisClass, swap
 from boundcheck.impl.arrays import Bools, Ints
 from boundcheck.impl.symmetrization import Samples
@@ -38,14 +39,14 @@ def table(m: int, epsilon: float, bottom: int) -> Case:
 
 
 @st.composite
-def tables(draw: st.DrawFn, least_threshold: int = 0) -> Case:
-    """Any table and any ε ≤ 1 with εm/2 ≥ `least_threshold`, often just under a whole number."""
-    m = draw(sample_sizes(max(1, 2 * least_threshold), 400))
+def tables(draw: st.DrawFn) -> Case:
+    """Any table and any ε ≤ 1, often with εm/2 just under a whole number."""
+    m = draw(sample_sizes(1, 400))
     discordant = draw(st.just(m) | sample_sizes(1, m) | st.integers(0, min(m, 8)))
     top = draw(st.integers(0, discordant))
     both = draw(st.just(0) | st.integers(0, m - discordant))
     just_under = sample_sizes(1, m).map(lambda count: 1.999 * count / m)
-    epsilon = min(max(draw(epsilons() | just_under), 2 * least_threshold / m), 1)
+    epsilon = min(draw(epsilons() | just_under), 1)
     return {"m": m, "epsilon": epsilon, "both": both, "top": top, "bottom": discordant - top}
 
 
@@ -106,32 +107,55 @@ def union_over_labellings(
     return probability(hidden, cost=cost) <= labellings * 2 ** (-epsilon * m / 2)
 
 
-@claim(
-    "Balcan 2010, Theorem 2, the swap inequality",
-    given=tables(least_threshold=1),
-    pinned=[table(400, 0.00999, 400)],
-    mutants=[
-        ONE_COIN,
-        mutant("swap inequality with εm < 2", given=tables(), pinned=[table(3, 0.6, 1)]),
-    ],
-    gap="The inequality is given without proof or condition. Hoeffding's inequality yields "
-    "2·exp(-ε²m/8), which implies it only for ε²m ≥ 18.1. It fails if εm < 2, where a single "
-    "column with one mistake always makes the difference, but the theorem has m > 8/ε².",
-    effort=0.5,
-)
-def mistakes_stay_balanced(m: int, epsilon: float, both: int, top: int, bottom: int) -> Comparison:
-    """The swap shares the mistakes out evenly.
-
-    For one hypothesis and any two samples, the numbers of mistakes after the swap differ by more
-    than εm/2 with probability at most 2^(-ε²m/8). This is checked for εm ≥ 2, which covers every
-    sample size that Theorem 2 allows.
-    """
-
+def stays_balanced(m: int, epsilon: float, both: int, top: int, bottom: int) -> Comparison:
     def unbalanced(rng: Generator, trials: int) -> Bools:
         first, second = swapped_mistakes(rng, trials, m, both, top, bottom)
         return exceeds(abs(first - second), epsilon * m / 2)
 
     return probability(unbalanced, cost=5 + m / 2) <= 2 ** (-(epsilon**2) * m / 8)
+
+
+@claim(
+    "Balcan 2010, Theorem 2, the swap inequality",
+    given=tables(),
+    pinned=[table(3, 0.6, 1)],
+    erratum=Erratum(
+        "edge",
+        "The proof sketch quotes the inequality without a condition on m, and it needs one. If "
+        "the hypothesis makes a single mistake on the two samples, the counts differ by 1 after "
+        "every swap. For εm < 2 the probability is then 1, against a bound of 0.91 at m = 3 and "
+        "ε = 0.6. Theorem 2 is not affected, since its sample sizes are larger.",
+        "Require εm ≥ 2.",
+        "balance_repaired",
+    ),
+    effort=0.5,
+)
+def balance_as_printed(m: int, epsilon: float, both: int, top: int, bottom: int) -> Comparison:
+    """The swap shares the mistakes out evenly.
+
+    For one hypothesis and any two samples, the numbers of mistakes after the swap differ by more
+    than εm/2 with probability at most 2^(-ε²m/8).
+    """
+    return stays_balanced(m, epsilon, both, top, bottom)
+
+
+@claim(
+    "Balcan 2010, Theorem 2, the swap inequality, repaired",
+    given=tables(),
+    pinned=[table(400, 0.00999, 400)],
+    mutants=[ONE_COIN],
+    gap="The inequality is given without proof. Hoeffding's inequality yields 2·exp(-ε²m/8), "
+    "which implies it only for ε²m ≥ 18.1.",
+    effort=0.5,
+)
+def balance_repaired(m: int, epsilon: float, both: int, top: int, bottom: int) -> Comparison:
+    """The swap shares the mistakes out evenly.
+
+    If εm ≥ 2, then for one hypothesis and any two samples, the numbers of mistakes after the swap
+    differ by more than εm/2 with probability at most 2^(-ε²m/8).
+    """
+    assume(epsilon * m >= 2)
+    return stays_balanced(m, epsilon, both, top, bottom)
 
 
 def imbalance_chance(discordant: int, threshold: float) -> float:
