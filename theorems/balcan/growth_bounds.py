@@ -2,15 +2,23 @@
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import ArrayLike
 
-from boundcheck import Comparison, claim, mutant, probability, sampled
-from boundcheck.impl import HypothesisClass
+from boundcheck import Comparison, afford, claim, exact, mutant, probability, sampled
+from boundcheck.impl import FiniteClass, Halfspaces, HypothesisClass
 from boundcheck.impl.arrays import Floats
 from boundcheck.impl.tables import empirical_risks
 from boundcheck.strategies import Atoms
-from boundcheck.theorems.chapter2.class_bugs import ONE_SIDED_ERROR, REPEATS_COUNT_ONCE
+from boundcheck.theorems.chapter2 import class_bugs as bugs
 from boundcheck.theorems.chapter2.sample_sizes import symmetrization_size
-from boundcheck.theorems.chapter2.tasks import listed, lone_hypothesis, pac_tasks, table_cost
+from boundcheck.theorems.chapter2.tasks import (
+    CIRCLE,
+    classes_and_points,
+    listed,
+    lone_hypothesis,
+    pac_tasks,
+    table_cost,
+)
 
 
 @claim(
@@ -18,7 +26,7 @@ from boundcheck.theorems.chapter2.tasks import listed, lone_hypothesis, pac_task
     given=pac_tasks() | pac_tasks(realizable=True),
     pinned=[lone_hypothesis(0.028, epsilon=0.1, delta=0.01)],
     mutants=[
-        ONE_SIDED_ERROR,
+        bugs.ONE_SIDED_ERROR,
         mutant(
             "consistent error bound ÷ 5",
             tighten_limit=5,
@@ -51,7 +59,7 @@ def consistent_hypotheses(
     "Balcan 2010, Theorem 2",
     given=pac_tasks(),
     pinned=[lone_hypothesis(0.5, epsilon=0.1, delta=0.1)],
-    mutants=[REPEATS_COUNT_ONCE, mutant("uniform deviation bound ÷ 9", tighten_limit=9)],
+    mutants=[bugs.REPEATS_COUNT_ONCE, mutant("uniform deviation bound ÷ 9", tighten_limit=9)],
     effort=0.5,
 )
 def uniform_convergence(
@@ -71,3 +79,20 @@ def uniform_convergence(
         return np.asarray(abs(risks - errors).max(axis=1))
 
     return probability(sampled(deviation) >= epsilon, cost=table_cost(table)) <= delta
+
+
+@claim(
+    "Balcan 2010, Claim 4, the count of labellings",
+    given=classes_and_points(),
+    pinned=[
+        {"hypotheses": Halfspaces(2), "points": CIRCLE},
+        {"hypotheses": FiniteClass([0, 1], [[0, 0], [0, 1]]), "points": [1]},
+    ],
+    mutants=[bugs.HOMOGENEOUS_GROWTH, bugs.FIRST_POINTS_GROWTH],
+    effort=0.3,
+)
+def growth_counts_labellings(hypotheses: HypothesisClass, points: ArrayLike) -> Comparison:
+    """A class labels any m points in at most C[m] ways."""
+    afford(40_000)
+    labellings, m = hypotheses.behaviours(points).shape
+    return exact(labellings) <= hypotheses.growth(m)

@@ -1,7 +1,6 @@
-"""The growth functions and VC dimensions from which every sample size here is computed."""
+"""The VC dimensions and Sauer's lemma, from which every sample size here is computed."""
 
 import itertools
-import math
 
 import numpy as np
 from hypothesis import strategies as st
@@ -9,8 +8,6 @@ from numpy.typing import ArrayLike
 
 from boundcheck import Comparison, afford, claim, exact
 from boundcheck.impl import (
-    FiniteClass,
-    Halfspaces,
     HalfspaceUnions,
     HypothesisClass,
     Intervals,
@@ -23,39 +20,7 @@ from boundcheck.impl import (
 from boundcheck.impl.arrays import Floats
 from boundcheck.strategies import classes
 from boundcheck.theorems.chapter2 import class_bugs as bugs
-from boundcheck.theorems.chapter2.tasks import Case
-
-CIRCLE = [(math.cos(i * math.tau / 5), math.sin(i * math.tau / 5)) for i in range(5)]
-
-
-@st.composite
-def classes_and_points(draw: st.DrawFn) -> Case:
-    """A geometric class or any table, and up to seven points of its domain."""
-    if draw(st.booleans()):
-        masks = draw(st.lists(st.integers(0, 63), min_size=1, max_size=24))
-        table = np.array(masks)[:, None] >> np.arange(6) & 1
-        points = draw(st.lists(st.integers(0, 5), min_size=1, max_size=6))
-        return {"hypotheses": FiniteClass(range(6), table), "points": points}
-    d = draw(st.integers(1, 3))
-    anywhere = st.lists(st.tuples(*[st.integers(0, 20)] * d), min_size=1, max_size=7)
-    return {"hypotheses": draw(classes(d)), "points": draw(anywhere)}
-
-
-@claim(
-    "Balcan 2010, Claim 4, the count of labellings",
-    given=classes_and_points(),
-    pinned=[
-        {"hypotheses": Halfspaces(2), "points": CIRCLE},
-        {"hypotheses": FiniteClass([0, 1], [[0, 0], [0, 1]]), "points": [1]},
-    ],
-    mutants=[bugs.HOMOGENEOUS_GROWTH, bugs.FIRST_POINTS_GROWTH],
-    effort=0.3,
-)
-def growth_counts_labellings(hypotheses: HypothesisClass, points: ArrayLike) -> Comparison:
-    """A class labels any m points in at most C[m] ways."""
-    afford(40_000)
-    labellings, m = hypotheses.behaviours(points).shape
-    return exact(labellings) <= hypotheses.growth(m)
+from boundcheck.theorems.chapter2.tasks import CIRCLE, classes_and_points
 
 
 @claim(

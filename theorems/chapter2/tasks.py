@@ -1,5 +1,6 @@
 """Learning tasks on a finite support, and two ways to run ERM on their label counts."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -9,15 +10,33 @@ from numpy.random import Generator
 from boundcheck import Sampler, afford
 from boundcheck.impl import FiniteClass, Halfspaces, HalfspaceUnions, HypothesisClass, minimizers
 from boundcheck.impl.arrays import Bools, Floats, Ints
-from boundcheck.strategies import Atoms, atoms, deltas, epsilons, with_class
+from boundcheck.strategies import Atoms, atoms, classes, deltas, epsilons, with_class
 
 Case = dict[str, Any]
+
+CIRCLE = [(math.cos(i * math.tau / 5), math.sin(i * math.tau / 5)) for i in range(5)]
 
 
 def tasks(*, realizable: bool = False, noisy: bool = False) -> st.SearchStrategy[Case]:
     """A distribution `P` and a class `hypotheses`, which is geometric or any small table."""
-    drawn = with_class(atoms(noisy=noisy), realizable=realizable)
-    return drawn.map(lambda task: {"P": task[0], "hypotheses": task[1]})
+    return named(with_class(atoms(noisy=noisy), realizable=realizable), "P", "hypotheses")
+
+
+@st.composite
+def classes_and_points(draw: st.DrawFn) -> Case:
+    """A geometric class or any table, and up to seven points of its domain."""
+    if draw(st.booleans()):
+        masks = draw(st.lists(st.integers(0, 63), min_size=1, max_size=24))
+        table = np.array(masks)[:, None] >> np.arange(6) & 1
+        points = draw(st.lists(st.integers(0, 5), min_size=1, max_size=6))
+        return {"hypotheses": FiniteClass(range(6), table), "points": points}
+    d = draw(st.integers(1, 3))
+    anywhere = st.lists(st.tuples(*[st.integers(0, 20)] * d), min_size=1, max_size=7)
+    return {"hypotheses": draw(classes(d)), "points": draw(anywhere)}
+
+
+def named(drawn: st.SearchStrategy[tuple[Any, ...]], *names: str) -> st.SearchStrategy[Case]:
+    return drawn.map(lambda values: dict(zip(names, values, strict=True)))
 
 
 def together(
