@@ -2,26 +2,17 @@
 
 import math
 
-import numpy as np
 from hypothesis import strategies as st
-from numpy.random import Generator
 
 from boundcheck import (
     Comparison,
     Erratum,
     afford,
-    ceil,
     claim,
-    estimated,
     exact,
     floor,
-    mean,
     pin,
-    probability,
-    sampled,
 )
-from boundcheck.quantities import Quantity
-from boundcheck.samplers import Bracket
 from boundcheck.strategies import (
     Atoms,
     Distribution,
@@ -31,29 +22,15 @@ from boundcheck.strategies import (
     sample_sizes,
     with_epsilon,
 )
-from boundcheck.theorems.chapter2.tasks import Case, together
+from boundcheck.theorems.chapter2.tasks import Case, named, together
 from boundcheck.theorems.chapter3 import neighbor_bugs as bugs
-
-
-def neighbor_cost(P: Distribution, m: int, test_points: int = 32) -> float:
-    afford(30_000 if m < 2**62 else math.inf)  # Counts are 64-bit integers.
-    if isinstance(P, Atoms):
-        return 15 * len(P)
-    return 4 * m if P.errors_are_exact else 15_000 + 15 * P.dimension * (m + test_points)
-
-
-def failure(P: Distribution, m: int, epsilon: float) -> Quantity:
-    """The probability that the rule's error exceeds ε."""
-    if P.errors_are_exact:
-        error = sampled(lambda rng, trials: P.nearest_neighbor_errors(rng, m, trials))
-        return probability(error > epsilon, cost=neighbor_cost(P, m))
-    tests = ceil(50 / epsilon)
-
-    def too_large(rng: Generator, trials: int) -> Bracket:
-        shares = P.nearest_neighbor_errors(rng, m, trials, tests)
-        return estimated(np.rint(shares * tests).astype(int), out_of=tests) > epsilon
-
-    return probability(too_large, cost=neighbor_cost(P, m, tests))
+from boundcheck.theorems.chapter3.neighbor_trials import (
+    SET_UP,
+    neighbor_error,
+    neighbor_fails,
+    packing_tail,
+    whole_boxes,
+)
 
 
 @claim(
@@ -72,22 +49,16 @@ def twice_bayes_error(P: Distribution, m: int) -> Comparison:
     If P(y = 1 | x) is L-Lipschitz on [0, 1]^d, the expected error after m examples is at most
     2·opt + 4L√d·m^(-1/(d+1)).
     """
-    d, cost = P.dimension, neighbor_cost(P, m)
-    error = mean(
-        lambda rng, trials: P.nearest_neighbor_errors(rng, m, trials), within=(0, 1), cost=cost
-    )
+    afford(SET_UP)
+    d, error = P.dimension, neighbor_error(P, m)
     return error <= 2 * P.bayes_error + 4 * P.lipschitz * math.sqrt(d) * math.pow(m, -1 / (d + 1))
-
-
-def _named(drawn: tuple[Distribution, float]) -> Case:
-    return {"P": drawn[0], "epsilon": drawn[1]}
 
 
 def _with_constant(case: Case, spare: float) -> Case:
     return case | {"L": case["P"].lipschitz + spare}
 
 
-DETERMINISTIC = with_epsilon(distributions(lipschitz=True)).map(_named)
+DETERMINISTIC = named(with_epsilon(distributions(lipschitz=True)), "P", "epsilon")
 TASKS = st.builds(
     _with_constant, together(DETERMINISTIC, delta=deltas()), st.sampled_from([0, 0, 0.01, 0.1, 1])
 )
@@ -117,10 +88,11 @@ def sample_size_as_printed(P: Distribution, L: float, epsilon: float, delta: flo
     If they are L-Lipschitz on [0, 1]^d, the number of examples that it needs for error at most ε
     with probability 1-δ is at most 6·(L√d)^d/(εδe).
     """
+    afford(SET_UP)
     size = stated_size(L, P.dimension, epsilon, delta)
     if floor(size) == 0:
         return exact(1) <= size  # Without an example there is no neighbour.
-    return failure(P, floor(size), epsilon) <= delta
+    return neighbor_fails(P, floor(size), epsilon) <= delta
 
 
 @claim(
@@ -144,8 +116,9 @@ def sample_size_repaired(P: Distribution, L: float, epsilon: float, delta: float
     If they are L-Lipschitz on [0, 1]^d, the number of examples that it needs for error at most ε
     with probability 1-δ is at most the larger of 1 and 6·(L√d)^d/(εδe).
     """
+    afford(SET_UP)
     m = max(1, floor(stated_size(L, P.dimension, epsilon, delta)))
-    return failure(P, m, epsilon) <= delta
+    return neighbor_fails(P, m, epsilon) <= delta
 
 
 @claim(
@@ -163,8 +136,7 @@ def packing_bound(P: Distribution, epsilon: float, m: int) -> Comparison:
     region has mass over ε each example falls there with probability over ε. So the error exceeds ε
     with probability at most Pr[Bin(m-1, ε) ≤ M-2].
     """
-    from scipy.special import bdtr
-
-    boxes = (floor(P.lipschitz * math.sqrt(P.dimension)) + 1) ** P.dimension
-    apart = min(boxes, m + 1, len(P.support) if isinstance(P, Atoms) else boxes)
-    return failure(P, m, epsilon) <= (float(bdtr(apart - 2, m - 1, epsilon)) if apart > 1 else 0)
+    afford(SET_UP)
+    boxes = whole_boxes(P.lipschitz * math.sqrt(P.dimension), P.dimension)
+    most = min(boxes, len(P.support)) if isinstance(P, Atoms) else boxes
+    return neighbor_fails(P, m, epsilon) <= packing_tail(most, m, epsilon)

@@ -1,16 +1,14 @@
 """The nearest-neighbour rule under Probabilistic Lipschitzness (Urner 2013, Theorems 20 and 21)."""
 
 import math
-from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
 from numpy.random import Generator
 
-from boundcheck import Erratum, afford, always, claim, floor, mean, mutant, pin, sampled
+from boundcheck import Comparison, Erratum, afford, always, claim, floor, mutant, pin, sampled
 from boundcheck.impl import grid_boxes, nearest_seen
 from boundcheck.impl.arrays import Floats
-from boundcheck.quantities import Comparison
 from boundcheck.strategies import (
     Atoms,
     Distribution,
@@ -25,27 +23,21 @@ from boundcheck.strategies import (
     with_epsilon,
     with_length,
 )
+from boundcheck.theorems.chapter2.tasks import Case, named, together
 from boundcheck.theorems.chapter3 import neighbor_bugs as bugs
 from boundcheck.theorems.chapter3.neighbor_trials import (
+    SET_UP,
     boxes_across,
     neighbor_cost,
+    neighbor_error,
     neighbor_fails,
     neighbor_size,
+    packing_tail,
     whole_boxes,
 )
 
-SET_UP = 40_000  # The work of finding φ and of ranking the atoms.
 ONE_ABOVE_THE_OTHER = Atoms([[0, 0], [0, 1]], None, [0, 1])
-
-
-def named(*names: str, **more: st.SearchStrategy[Any]) -> Any:
-    """For `flatmap`: give a drawn tuple these names, and draw more arguments beside them."""
-    return lambda drawn: st.fixed_dictionaries(more).map(
-        lambda rest: dict(zip(names, drawn, strict=True)) | rest
-    )
-
-
-DETERMINISTIC = with_epsilon(distributions()).flatmap(named("P", "epsilon", delta=deltas()))
+DETERMINISTIC = together(named(with_epsilon(distributions()), "P", "epsilon"), delta=deltas())
 
 
 @claim(
@@ -97,7 +89,7 @@ TWO_CLUSTERS = {"P": Atoms([0, 0.1, 0.9, 1], None, [0, 0, 1, 1]), "lam": 0.3, "m
 
 @claim(
     "Urner 2013, Theorem 20, the split of the error in the proof",
-    given=with_length(atoms()).flatmap(named("P", "lam", m=sample_sizes())),
+    given=together(named(with_length(atoms()), "P", "lam"), m=sample_sizes()),
     pinned=[TWO_CLUSTERS, {"P": Atoms([0, 0.01, 1], [8, 1, 1], [0, 1, 1]), "lam": 0.5, "m": 2}],
     mutants=[
         bugs.second_nearest(),
@@ -130,8 +122,8 @@ def errors_lie_in_empty_boxes(P: Atoms, lam: float, m: int) -> Comparison:
 
 @claim(
     "Urner 2013, Theorem 20, a sharp companion",
-    given=with_length(atoms(), high=3).flatmap(
-        named("P", "lam", m=sample_sizes(), epsilon=epsilons())
+    given=together(
+        named(with_length(atoms(), high=3), "P", "lam"), m=sample_sizes(), epsilon=epsilons()
     ),
     pinned=[{"P": two_points(0.3999), "lam": 1.0, "m": 10, "epsilon": 0.1}],
     mutants=[bugs.second_nearest(), mutant("binomial tail bound × 0.8", tighten=1 / 0.8)],
@@ -144,15 +136,12 @@ def error_tail(P: Atoms, lam: float, m: int, epsilon: float) -> Comparison:
     The error exceeds φ(λ) + ε with probability at most Pr[Bin(m − 1, ε) ≤ M − 2]: while more
     than ε of the mass is λ away from the sample, each draw adds such a point with chance over ε.
     """
-    from scipy.special import bdtr
-
     afford(SET_UP)
     most = min(len(P), whole_boxes(math.sqrt(P.dimension) / lam, P.dimension))
-    tail = float(bdtr(min(most - 2, m - 1), m - 1, epsilon)) if most > 1 else 0.0
-    return neighbor_fails(P, m, P.phi(lam) + epsilon) <= tail
+    return neighbor_fails(P, m, P.phi(lam) + epsilon) <= packing_tail(most, m, epsilon)
 
 
-def with_radius(P: Distribution, mass: float, factor: float, m: int) -> dict[str, Any]:
+def with_radius(P: Distribution, mass: float, factor: float, m: int) -> Case:
     """λ near where φ reaches `mass`. Any λ is allowed, but a small one makes the bound vacuous."""
     return {"P": P, "lam": float(f"{factor * min(P.phi_inverse(mass), 1e6):.4g}"), "m": m}
 
@@ -180,11 +169,6 @@ def expected_error(P: Distribution, lam: float, m: int) -> Comparison:
     2·opt + φ(λ) + 4√d/(λ·m^(1/(d+1))).
     """
     afford(SET_UP)
-    error = mean(
-        lambda rng, trials: P.nearest_neighbor_errors(rng, m, trials),
-        within=(0, 1),
-        cost=neighbor_cost(P, m),
-    )
-    d = P.dimension
+    d, error = P.dimension, neighbor_error(P, m)
     distance = 4 * math.sqrt(d) * math.pow(m, -1 / (d + 1))
     return error <= 2 * P.bayes_error + P.phi(lam) + distance / lam
