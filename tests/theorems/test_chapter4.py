@@ -14,7 +14,6 @@ from boundcheck.impl import (
     HalfspaceUnions,
     NearestNeighbor,
     TwoStage,
-    two_coin_risk,
 )
 from boundcheck.strategies import Atoms, lattice, three_collinear
 from boundcheck.theorems.chapter3.neighbor_trials import boxes_across
@@ -23,8 +22,9 @@ from boundcheck.theorems.chapter4 import (
     halfspace_lower_bound,
     neighbor_two_stage,
     relabeling,
+    two_coins,
 )
-from boundcheck.theorems.chapter4.label_needs import best_proper_excess, face_grid
+from boundcheck.theorems.chapter4.label_needs import best_proper_excess, close_call, face_grid
 from boundcheck.theorems.chapter4.two_stage_cases import far_cluster
 from boundcheck.theorems.chapter4.two_stage_trials import MOST_POINTS, two_stage_excess
 
@@ -104,14 +104,21 @@ def test_eleven_atoms_on_a_line_fail_with_the_stated_probability():
         assert (m, round(float(chance), 3)) == (74, 0.111)
 
 
-@pytest.mark.parametrize("C", [100, 10**4, 10**6])
-def test_one_example_is_all_that_any_constant_asks_for(C):
-    epsilon, delta = 1 - 0.01 / C, 1 - 0.9 / C
+@pytest.mark.parametrize("C", [0.1, 1, 3, 6, 9, 10, 24, 100, 10**4, 10**6])
+def test_one_example_defeats_any_constant(C):
+    epsilon, delta = math.exp(-0.001 / C), math.exp(-0.98 / C)
     case = accurate_class.ONE_EXAMPLE
     assert case["accurate"].vc_dimension == 2
     assert C * (2 * math.log(1 / epsilon) + math.log(1 / delta)) / epsilon < 1
-    # The second stage is right only if the seen atom is over half of at least C points.
-    assert 1 - bdtrc(C // 2, C, 1 / 3) > delta
+    # The second stage is right only if the seen atom is over half of its n points.
+    n = math.ceil(C * (1 + math.log(1 / delta)) / epsilon**2)
+    assert 1 - bdtrc(n // 2, n, 1 / len(case["P"])) > delta
+
+
+def test_three_points_take_the_size_of_the_normal_approximation():
+    # 1.2816² / 6 = 0.274, for δ = 0.1.
+    excess = best_proper_excess(close_call(0.001), 1, 273_000)(np.random.default_rng(0), 100_000)
+    assert np.mean(excess > 0.001) == pytest.approx(0.1, abs=0.004)
 
 
 def test_majority_size_against_exact_sums():
@@ -140,8 +147,7 @@ def test_the_best_proper_learner_against_every_choice_after_every_sample(m):
         min(sum(P.weights[list(s)].prod() * f for P, f in zip(coins, fails, strict=True)) / 2)
         for s in itertools.product(range(3), repeat=m)
     )
-    informative = [math.comb(m, k) * 2**k / 3**m for k in range(m + 1)]
-    assert least == pytest.approx(sum(p * two_coin_risk(k, 0.4) for k, p in enumerate(informative)))
+    assert least == pytest.approx(two_coins.least_learning_failure(m, 0.4))
     excess = best_proper_excess(0.4, 2, m)(np.random.default_rng(0), 50_000)
     assert np.mean(excess > epsilon) == pytest.approx(least, abs=0.01)
 

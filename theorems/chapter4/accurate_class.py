@@ -3,23 +3,23 @@
 import math
 from typing import Any
 
+import numpy as np
 from hypothesis import strategies as st
 
-from boundcheck import Erratum, afford, ceil, claim, pin
+from boundcheck import Comparison, Erratum, afford, ceil, claim, pin
 from boundcheck.impl import Constants, FiniteClass, Halfspaces, HalfspaceUnions, HypothesisClass
-from boundcheck.quantities import Comparison
 from boundcheck.strategies import Atoms, atoms, deltas, three_collinear, with_class, with_epsilon
 from boundcheck.theorems.chapter2.sample_sizes import realizable_size
 from boundcheck.theorems.chapter4 import two_stage_bugs as bugs
 from boundcheck.theorems.chapter4.two_stage_cases import output_classes
 from boundcheck.theorems.chapter4.two_stage_trials import SET_UP, two_stage_fails, unlabeled_size
 
-C = 100  # Any value fails in the same way; a larger one only takes more trials to confirm.
+C = 100  # Any value fails on the same task, with ε and δ close enough to 1.
 
-THREE_ZEROS = Atoms([0, 0.5, 1], None, [0, 0, 0])
+ZEROS = Atoms(np.arange(10) / 10, None, np.zeros(10))
 ONE_EXAMPLE = {
-    "P": THREE_ZEROS,
-    "accurate": FiniteClass(THREE_ZEROS.points, [[0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 0]]),
+    "P": ZEROS,
+    "accurate": FiniteClass(ZEROS.points, np.vstack([np.zeros(10), 1 - np.eye(10)])),
     "H": Constants(),
     "epsilon": 0.9999,
     "delta": 0.991,
@@ -41,10 +41,11 @@ def realizable_tasks(draw: st.DrawFn) -> dict[str, Any]:
     erratum=Erratum(
         "edge",
         "As ε and δ approach 1 the labelled size tends to 0, whatever C is; the proof's "
-        "ln(3/ε) and ln(2/δ) cannot be absorbed into C there. Take three equal atoms of label 0, "
-        "and let H′ hold the truth and the three labellings with a single 0. After one example "
-        "an empirical minimiser is wrong on the other two atoms, and the second stage, choosing "
-        "between the constants, then errs everywhere. The check uses C = 100.",
+        "ln(3/ε) and ln(2/δ) cannot be absorbed into C there. Take ten equal atoms of label 0, "
+        "and let H′ hold the truth and the ten labellings with a single 0. After one example "
+        "an empirical minimiser is wrong on the other nine atoms, and the second stage, choosing "
+        "between the constants, then errs everywhere with probability above δ. The check uses "
+        "C = 100.",
         "Keep the proof's sizes: enough labels to learn H′ to (ε/3, δ/2), and enough unlabelled "
         "points to learn H to (ε/3, δ/2).",
         "accurate_class_repaired",

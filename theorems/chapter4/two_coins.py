@@ -1,5 +1,6 @@
 """Telling two coins apart, and its reduction to learning (Urner 2013, Theorem 29 and Lemma 30)."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -7,7 +8,7 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.random import Generator
 
-from boundcheck import claim, exact, exceeds, mutant, probability
+from boundcheck import Comparison, afford, claim, exact, exceeds, mutant, probability
 from boundcheck.impl import (
     Halfspaces,
     minimizers,
@@ -16,7 +17,7 @@ from boundcheck.impl import (
     two_coins_by_learning,
 )
 from boundcheck.impl.arrays import Bools, Ints
-from boundcheck.quantities import Comparison, Quantity
+from boundcheck.quantities import Quantity
 from boundcheck.strategies import deltas, epsilons, sample_sizes, three_collinear
 from boundcheck.theorems.chapter4 import coin_bugs as bugs
 from boundcheck.theorems.chapter4.coin_sizes import coin_bound, largest_below
@@ -119,3 +120,30 @@ def learning_solves_coins(
         return exceeds(errors, P.errors(table).min() + epsilon / 4)
 
     return probability(guess_is_wrong, cost=70) <= probability(learner_fails, cost=70)
+
+
+def least_learning_failure(m: int, epsilon: float) -> float:
+    """The best proper learner votes among the two thirds of its points that are tosses."""
+    return math.fsum(
+        math.comb(m, k) * 2**k / 3**m * two_coin_risk(k, epsilon) for k in range(m + 1)
+    )
+
+
+@claim(
+    "Urner 2013, Lemma 30, the strict inequality",
+    given={"epsilon": epsilons(), "m": sample_sizes(1, 100)},
+    pinned=[{"epsilon": 0.01, "m": 2}],
+    gap="The reduction is right with probability at least 1 − δ, while the lemma says more than "
+    "1 − δ. A majority vote on all m tosses achieves that.",
+    mutants=[mutant("two-coin risk × 1.01", tighten=1.01)],
+    effort=0.3,
+)
+def coins_are_strictly_easier(epsilon: float, m: int) -> Comparison:
+    """Telling two coins apart is strictly easier than learning.
+
+    If some proper learner comes within ε/4 of the best halfspace on three collinear points with
+    probability 1 − δ after m examples, then m tosses identify the coin with probability above
+    1 − δ. That is, the least risk for the coins over the least such δ is below 1.
+    """
+    afford(1000 * m)
+    return exact(two_coin_risk(m, epsilon) / least_learning_failure(m, epsilon)) < 1
