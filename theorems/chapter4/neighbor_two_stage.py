@@ -5,14 +5,15 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from boundcheck import Erratum, afford, ceil, claim
+from boundcheck import Comparison, Erratum, afford, ceil, claim
 from boundcheck.impl import Halfspaces, HypothesisClass
-from boundcheck.quantities import Comparison
 from boundcheck.strategies import Atoms, atoms, deltas, epsilons, three_collinear, with_epsilon
 from boundcheck.theorems.chapter3 import neighbor_bugs
 from boundcheck.theorems.chapter3.neighbor_trials import boxes_across, neighbor_size
 from boundcheck.theorems.chapter4 import two_stage_bugs as bugs
 from boundcheck.theorems.chapter4.two_stage_cases import (
+    LONE_POINTS,
+    STARS,
     Rivals,
     far_cluster,
     far_clusters,
@@ -28,12 +29,12 @@ from boundcheck.theorems.chapter4.two_stage_trials import (
 
 
 @st.composite
-def tasks(draw: st.DrawFn) -> dict[str, Any]:
+def tasks(draw: st.DrawFn, shapes: st.SearchStrategy[Atoms]) -> dict[str, Any]:
     if draw(st.integers(0, 2)) == 0:
         P, epsilon = draw(with_epsilon(atoms()))
     else:
         epsilon = draw(epsilons(high=0.9))
-        P = draw(far_clusters(epsilon))
+        P = draw(far_clusters(epsilon, shapes))
     delta = draw(deltas(0.02, 0.4) if draw(st.booleans()) else deltas())
     return {"P": P, "H": draw(output_classes(P)), "epsilon": epsilon, "delta": delta}
 
@@ -50,7 +51,7 @@ FAR_STAR = against_rival(far_cluster(star(8, 0.25), 0.0999, 0.0002), 0.1, 0.1)
 
 @claim(
     "Urner 2013, Theorem 32",
-    given=tasks(),
+    given=tasks(LONE_POINTS),
     pinned=[RARE_LABEL],
     gap="The proof needs Theorem 13 at (ε/3, δ/2), which asks for six times the stated number of "
     "labels. It also cites Lemma 30 where Lemma 26 is meant. No counterexample was found.",
@@ -75,7 +76,7 @@ def separated_clusters(P: Atoms, H: HypothesisClass, epsilon: float, delta: floa
 
 @claim(
     "Urner 2013, Theorem 33",
-    given=tasks(),
+    given=tasks(STARS),
     pinned=[FAR_STAR],
     erratum=Erratum(
         "substantive",
@@ -86,7 +87,7 @@ def separated_clusters(P: Atoms, H: HypothesisClass, epsilon: float, delta: floa
         "Let H hold the truth and a rival that is wrong except at the origin. At ε = δ = 0.1 the "
         "75 labels leave most tips unseen, and the rival wins with probability 0.58, however much "
         "unlabelled data there is. On a line, 11 alternating atoms in place of the star give "
-        "0.111.",
+        "0.111, with 74 labels.",
         "Use Theorem 20, repaired, at (ε/3, δ/2): ⌈12r/(eεδ)⌉ labels, where "
         "r = (⌊√d/φ⁻¹(ε/6)⌋ + 1)ᵈ.",
         "smooth_clusters_repaired",
@@ -109,7 +110,7 @@ def smooth_clusters_as_printed(
 
 @claim(
     "Urner 2013, Theorem 33, repaired",
-    given=tasks(),
+    given=tasks(STARS),
     pinned=[FAR_STAR, RARE_LABEL],
     mutants=[
         neighbor_bugs.ignored_coordinate(pinned=[RARE_LABEL_ABOVE]),

@@ -48,11 +48,15 @@ def far_cluster(cluster: Atoms, mass: float, speck: float) -> Atoms:
     return P
 
 
+STARS = st.builds(star, st.integers(1, 24), st.sampled_from([0.25, 0.1, 0.5]))
+# A cluster with one label leaves the Lipschitz constant at its least.
+LONE_POINTS = st.integers(1, 8).map(lambda d: Atoms(np.zeros((1, d)), None, [1]))
+
+
 @st.composite
-def far_clusters(draw: st.DrawFn, epsilon: float) -> Atoms:
+def far_clusters(draw: st.DrawFn, epsilon: float, shapes: st.SearchStrategy[Atoms]) -> Atoms:
     """A far cluster with about ε, ε/2, ε/3 or ε/6 of the mass, and a speck that tops it up to ε."""
-    stars = st.builds(star, st.integers(1, 24), st.sampled_from([0.25, 0.1, 0.5]))
-    cluster = draw(stars if draw(st.booleans()) else atoms())
+    cluster = draw(shapes if draw(st.booleans()) else atoms())
     share = draw(
         st.sampled_from([0.999, 0.995, 0.99, 0.98, 0.95, 0.9, 0.8, 1.01, 0.501, 0.333, 0.166])
     )
