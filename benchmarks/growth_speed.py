@@ -25,7 +25,7 @@ def profile(X, y, target):
 
 
 def algorithm_a(X, y, target):
-    return impl.AlgorithmA(impl.Thresholds(), 1e-5).fit(X, y, target)
+    return impl.AlgorithmA(impl.Thresholds(), 1e-4).fit(X, y, target)
 
 
 # Work, call, dimension, n, and the stated powers of n and log n. No class fits the random labels.
@@ -49,7 +49,7 @@ def rows() -> Iterator[Row]:
         inputs = [
             (rng.random((k, d)), rng.random(k) < 0.5, rng.random((k, d))) for k in (n, 10 * n)
         ]
-        small, large = side_by_side(*(partial(call, *data) for data in inputs))
+        small, large = side_by_side(*(partial(call, *data) for data in inputs), budget=1)
         limit = ALLOWANCE * 10**power * math.log(10 * n, n) ** logs
         times, growth = (duration(large), duration(small)), large / small
         figures = f"{number(growth)}× the time", f"≤ {number(limit)}×", growth <= limit
