@@ -8,7 +8,7 @@ from hypothesis import assume
 from hypothesis import strategies as st
 from numpy.random import Generator
 
-from boundcheck import Comparison, Erratum, always, ceil, claim, exceeds, probability, sampled
+from boundcheck import Comparison, Erratum, always, ceil, claim, exceeds, pin, probability, sampled
 from boundcheck.impl import (
     nearest_in_cell,
     plal_batch,
@@ -136,7 +136,7 @@ def cell_neighbor_error_repaired(
 @claim(
     "Urner 2013, Lemma 74, for δ < exp(-ε)",
     given=POLYNOMIAL_PL,
-    pinned=[_ends(0.001, 0.249, 0.61), _ends(0.4799, 0.01, 0.9802)],
+    pinned=[_ends(0.001, 0.249, 0.61), pin(_ends(0.4799, 0.01, 0.9802), trials=5000)],
     mutants=[
         plal_bugs.one_dissenter_ignored(pinned=[_ends(0.05, 0.2, 0.55)]),
         plal_bugs.half_the_queries(pinned=[_ends(0.05, 0.2, 0.55)]),
