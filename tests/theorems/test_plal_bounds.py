@@ -9,6 +9,7 @@ from scipy.special import bdtrc
 
 from boundcheck.impl import data_diameters, plal_batch, printed_query_numbers
 from boundcheck.strategies import Atoms, Checkerboard, lattice
+from boundcheck.theorems.chapter6 import plal_balanced_level
 from boundcheck.theorems.chapter6 import plal_dyadic_formulas as formulas
 from boundcheck.theorems.chapter6 import plal_query_bound as query_bound
 from boundcheck.theorems.chapter6.plal_diameters import (
@@ -72,7 +73,7 @@ def test_the_island_against_theory():
     assert (np.diff(diameters) < 0).all()
     assert P.phi(diameters[0]) == pytest.approx(3 / 11)
     assert bound(query_bound.queries_as_printed, params) == pytest.approx(24 + 200 * 3 / 11)
-    assert bound(query_bound.balanced_level_as_printed, params) == 2 * 37 * 2
+    assert bound(plal_balanced_level.balanced_level_as_printed, params) == 2 * 37 * 2
     # Samples on the pair meet the condition, and all the others that do are far less likely.
     X, y = Atoms([0, 0.01], None, [0, 1]).sample(0, 200, 50)
     assert (data_diameters(X, 12) <= diameters).all()
