@@ -12,6 +12,7 @@ from boundcheck.impl import Constants, HypothesisClass, Thresholds, in_target_bo
 from boundcheck.impl.arrays import Bools
 from boundcheck.quantities import Quantity
 from boundcheck.strategies import AtomPair, deltas, epsilons, pairs, sample_sizes, shifted_lattice
+from boundcheck.theorems.arguments import extended
 from boundcheck.theorems.chapter5 import adaptation_bugs, discrepancy_bugs
 from boundcheck.theorems.chapter5.finite_shifts import disagreements, listed, table_cost
 from boundcheck.theorems.chapter5.target_filtering import (
@@ -20,7 +21,6 @@ from boundcheck.theorems.chapter5.target_filtering import (
     WITH_MARGIN,
     algorithm_boxes,
     box_side,
-    extended,
     heavy_atoms,
     piece_ratio,
     source_size,

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from boundcheck import Comparison, Erratum, claim, mutant, probability, sampled
 from boundcheck.impl import Constants, HypothesisClass
 from boundcheck.strategies import AtomPair, deltas, epsilons
+from boundcheck.theorems.arguments import extended
 from boundcheck.theorems.chapter5 import adaptation_bugs as bugs
 from boundcheck.theorems.chapter5.finite_shifts import listed, table_cost
 from boundcheck.theorems.chapter5.target_filtering import (
@@ -17,7 +18,6 @@ from boundcheck.theorems.chapter5.target_filtering import (
     algorithm_boxes,
     algorithm_errors,
     assume_right_near_target,
-    extended,
     piece_ratio,
     realizable_targets,
     source_size,

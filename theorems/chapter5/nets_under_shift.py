@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 from hypothesis import assume
-from hypothesis import strategies as st
 from numpy.random import Generator
 
 from boundcheck import Comparison, always, claim, conditioned, sampled
@@ -16,13 +15,13 @@ from boundcheck.impl import (
     is_net,
 )
 from boundcheck.strategies import AtomPair, epsilons, pairs, sample_sizes, with_class
+from boundcheck.theorems.arguments import extended, named
 from boundcheck.theorems.chapter5 import discrepancy_bugs as bugs
 from boundcheck.theorems.chapter5.finite_shifts import disagreements, listed, table_cost
 from boundcheck.theorems.chapter5.target_filtering import (
     WITH_MARGIN,
     algorithm_boxes,
     assume_right_near_target,
-    extended,
 )
 
 LINE = [0, 0.5, 1]
@@ -37,8 +36,8 @@ SPREAD_SET = {
 
 @claim(
     "Urner 2013, Lemma 54",
-    given=st.builds(
-        lambda drawn, **rest: {"pair": drawn[0], "sets": drawn[1]} | rest,
+    given=named(
+        "pair sets",
         with_class(pairs(max_atoms=12, covered=False)),
         epsilon=epsilons(),
         m=sample_sizes(1, 200),

@@ -4,22 +4,21 @@ import math
 from typing import Any
 
 import numpy as np
-from hypothesis import strategies as st
 from numpy.random import Generator
 
 from boundcheck import Comparison, always, ceil, claim, each, mutant, probability, sampled
 from boundcheck.impl import ERM, Constants, HypothesisClass, NearestNeighbor, TwoStage, minimizers
 from boundcheck.impl.arrays import Bools, Floats, Ints
 from boundcheck.strategies import AtomPair, deltas, epsilons, pairs, sample_sizes, with_class
+from boundcheck.theorems.arguments import Cases, named
 from boundcheck.theorems.chapter2.sample_sizes import agnostic_size
 from boundcheck.theorems.chapter3 import neighbor_bugs
 from boundcheck.theorems.chapter5 import adaptation_bugs as bugs
 from boundcheck.theorems.chapter5.finite_shifts import listed, table_cost
 
 
-def _cases(max_atoms: int, **more: Any) -> st.SearchStrategy[dict[str, Any]]:
-    drawn = with_class(pairs(max_atoms=max_atoms))
-    return st.builds(lambda drawn, **rest: {"pair": drawn[0], "H": drawn[1]} | rest, drawn, **more)
+def _cases(max_atoms: int, **more: Any) -> Cases:
+    return named("pair H", with_class(pairs(max_atoms=max_atoms)), **more)
 
 
 def neighbor_size(pair: AtomPair, epsilon: float, delta: float) -> int:

@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 import numpy as np
 from hypothesis import assume
-from hypothesis import strategies as st
 from numpy.random import Generator
 
 from boundcheck import Erratum, claim, mean, mutant, pin
@@ -20,6 +19,7 @@ from boundcheck.strategies import (
     sample_sizes,
     with_length,
 )
+from boundcheck.theorems.arguments import named
 from boundcheck.theorems.chapter3 import neighbor_bugs
 from boundcheck.theorems.chapter5 import discrepancy_bugs
 from boundcheck.theorems.chapter5.shifted_neighbors import (
@@ -31,11 +31,7 @@ from boundcheck.theorems.chapter5.shifted_neighbors import (
     shifts,
 )
 
-CASES = st.builds(
-    lambda drawn, m: {"pair": drawn[0], "gamma": drawn[1], "m": m},
-    with_length(shifts(), side=True),
-    sample_sizes(1, 5000),
-)
+CASES = named("pair gamma", with_length(shifts(), side=True), m=sample_sizes(1, 5000))
 TWO_ATOMS = {"pair": AtomPair([0, 1], [1, 1], [1, 1], [0, 1]), "gamma": 0.99, "m": 1}
 
 

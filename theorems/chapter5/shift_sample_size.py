@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from boundcheck import Erratum, afford, ceil, claim, mutant, probability, sampled
 from boundcheck.quantities import Comparison, Quantity
 from boundcheck.strategies import AtomPair, Pair, deltas, interleaved, with_epsilon
+from boundcheck.theorems.arguments import named
 from boundcheck.theorems.chapter3 import neighbor_bugs
 from boundcheck.theorems.chapter3.neighbor_trials import whole_boxes
 from boundcheck.theorems.chapter5.shifted_neighbors import (
@@ -18,16 +19,11 @@ from boundcheck.theorems.chapter5.shifted_neighbors import (
     trial_cost,
 )
 
-CASES = st.builds(
-    lambda drawn, delta, surplus: {
-        "pair": drawn[0],
-        "epsilon": drawn[1],
-        "delta": delta,
-        "surplus": surplus,
-    },
+CASES = named(
+    "pair epsilon",
     with_epsilon(shifts(smooth=1)),
-    deltas(),
-    st.sampled_from([1, 1, 1, 1, 1.5, 10]),  # The size is "at least" the stated one.
+    delta=deltas(),
+    surplus=st.sampled_from([1, 1, 1, 1, 1.5, 10]),  # The size is "at least" the stated one.
 )
 
 

@@ -64,10 +64,6 @@ WITH_MARGIN = st.builds(
 )
 
 
-def extended(cases: st.SearchStrategy[dict[str, Any]], **more: Any) -> st.SearchStrategy[Any]:
-    return st.builds(lambda case, **drawn: case | drawn, cases, **more)
-
-
 def box_side(k: int) -> float:
     """A hair over 1/k, so that the cube's upper faces belong to the last of the k boxes."""
     return (1 + 1e-8) / k

@@ -1,7 +1,5 @@
 """What is safe to compute from PLAL's labels (Urner 2013, Lemma 68 and Section 6.5)."""
 
-from typing import Any
-
 import numpy as np
 from hypothesis import strategies as st
 from numpy.random import Generator
@@ -26,6 +24,7 @@ from boundcheck.strategies import (
     two_points,
     with_epsilon,
 )
+from boundcheck.theorems.arguments import named
 from boundcheck.theorems.chapter6 import plal_bugs, second_stage_bugs
 
 DIGITS = 10  # Points that make up one uniform number.
@@ -69,10 +68,6 @@ def with_stray(ones: float, stray: float) -> Atoms:
     return Atoms([0, 0.25, 1], [round(1 - ones, 9), stray, round(ones - stray, 9)], [0, 1, 1])
 
 
-def _case(drawn: tuple[Distribution, float], **rest: Any) -> dict[str, Any]:
-    return {"P": drawn[0], "epsilon": drawn[1], **rest}
-
-
 def _beyond_epsilon(ones: float, stray: float, share: float) -> tuple[Atoms, float]:
     """The rarer label has more than ε, by enough to show in a sample."""
     return with_stray(ones, stray), round(share * ones, 3)
@@ -84,8 +79,8 @@ _STRAYS = st.builds(
     st.sampled_from([0.002, 0.005, 0.01, 0.03]),
     st.sampled_from([0.8, 0.9, 0.95]),
 )
-FINITE = st.builds(
-    _case,
+FINITE = named(
+    "P epsilon",
     with_epsilon(atoms((1, 3)), 0.01) | _STRAYS,
     delta=deltas(0.01, 0.499),
     m=sample_sizes(1, 2000),
@@ -135,8 +130,8 @@ def robust_learner_repaired(P: Atoms, epsilon: float, delta: float, m: int) -> C
 
 @claim(
     "Urner 2013, Section 6.5, statistical queries",
-    given=st.builds(
-        _case,
+    given=named(
+        "P epsilon",
         with_epsilon(distributions((1, 3)), 0.01),
         delta=deltas(0.01),
         m=sample_sizes(1, 2000),

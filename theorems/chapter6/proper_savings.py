@@ -29,6 +29,7 @@ from boundcheck.strategies import (
     two_points,
     with_class,
 )
+from boundcheck.theorems.arguments import named
 from boundcheck.theorems.chapter6 import plal_bugs
 from boundcheck.theorems.chapter6 import second_stage_bugs as bugs
 from boundcheck.theorems.chapter6.label_counts import (
@@ -47,17 +48,20 @@ def proper_run(hypotheses: int, epsilon: float, delta: float) -> Run:
     return Run(hoeffding_size(hypotheses, epsilon / 4, delta / 2), epsilon / 4, delta / 2)
 
 
-def _task(drawn: tuple[Atoms, HypothesisClass], epsilon: float, delta: float) -> dict[str, Any]:
-    return {"P": drawn[0], "hypotheses": drawn[1], "epsilon": epsilon, "delta": delta}
-
-
 @claim(
     "Urner 2013, Theorem 71",
-    given=st.builds(
-        _task, with_class(atoms((1, 2), max_atoms=8)), epsilons(0.02, 0.5), deltas(0.05)
+    given=named(
+        "P hypotheses",
+        with_class(atoms((1, 2), max_atoms=8)),
+        epsilon=epsilons(0.02, 0.5),
+        delta=deltas(0.05),
     ),
     mutants=[
-        bugs.fitted_to_queries(pinned=[_task((two_points(0.25), Constants()), 0.3, 0.1)]),
+        bugs.fitted_to_queries(
+            pinned=[
+                {"P": two_points(0.25), "hypotheses": Constants(), "epsilon": 0.3, "delta": 0.1}
+            ]
+        ),
     ],
     effort=0.4,
 )
