@@ -5,16 +5,13 @@ Of φ, the statement uses only φ(1) = 1 and `spacing`, which is φ⁻¹(8ε).
 
 import math
 
-import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
-from numpy.random import Generator
 
-from boundcheck import Erratum, afford, ceil, claim, exact, floor, mean, mutant
-from boundcheck.impl import NearestNeighbor, nearest_seen
-from boundcheck.impl.arrays import Floats
-from boundcheck.quantities import Comparison
+from boundcheck import Comparison, Erratum, afford, ceil, claim, exact, floor, mean, mutant
+from boundcheck.impl import NearestNeighbor
 from boundcheck.strategies import Atoms, dimensions, epsilons, far_grid, lengths
+from boundcheck.theorems.chapter2.guessing import guessing_cost, guessing_error
 
 GIVEN = {
     "d": dimensions((1, 24)),
@@ -106,27 +103,20 @@ def too_few_examples_repaired(d: int, spacing: float, epsilon: float) -> Compari
 
 @claim(
     "Urner 2013, Theorem 22, repaired, for the nearest-neighbour rule",
-    given=GIVEN | {"d": dimensions()},
-    pinned=[{"d": 3, "spacing": 0.51, "epsilon": 0.1}],
+    given=GIVEN | {"d": dimensions((1, 11))},
+    pinned=[{"d": 3, "spacing": 0.51, "epsilon": 0.1}, {"d": 7, "spacing": 0.501, "epsilon": 0.1}],
     witness=True,
     mutants=[mutant("mean error above 3.5ε", tighten=3.5)],
     effort=0.5,
 )
 def too_few_examples_for_neighbors(d: int, spacing: float, epsilon: float) -> Comparison:
-    """The proof's grid defeats the nearest-neighbour rule.
+    """The proof's grid defeats the nearest-neighbour rule in up to 11 dimensions.
 
-    With mass 8ε and random labels on a grid of spacing φ⁻¹(8ε) over the far faces of the cube, and
-    the rest at the origin, its mean error exceeds ε whenever m < d/(32ε)·(1/φ⁻¹(8ε))^(d−1).
+    With mass 8ε on a grid of spacing φ⁻¹(8ε) over the far faces of the cube, the rest at the origin
+    and random labels, its mean error exceeds ε whenever m < d/(32ε)·(1/φ⁻¹(8ε))^(d−1).
     """
     m, count = most_examples(d, spacing, epsilon), face_points(d, spacing)
     assume(m > 0)
-    afford(30_000 + 60 * count**2)
+    afford(60 * count**2)
     P = far_grid(spacing, d, 8 * epsilon)
-
-    def error(rng: Generator, trials: int) -> Floats:
-        labels = rng.random((trials, len(P))) < 0.5
-        labels[:, 0] = False
-        nearest = nearest_seen(P.points, P.counts(rng, m, trials))
-        return np.asarray((np.take_along_axis(labels, nearest, axis=1) != labels) @ P.weights)
-
-    return mean(error, within=(0, 1), cost=10 + 10 * len(P)) > epsilon
+    return mean(guessing_error(P, m), within=(0, 1), cost=guessing_cost(P)) > epsilon

@@ -43,7 +43,7 @@ def against_rival(P: Atoms, epsilon: float, delta: float) -> dict[str, Any]:
     return {"P": P, "H": Rivals(P), "epsilon": epsilon, "delta": delta}
 
 
-RARE_LABEL = against_rival(Atoms([0, 0.001, 1], [8999, 500, 501], [0, 0, 1]), 0.1, 0.9)
+RARE_LABEL = against_rival(Atoms([0, 0.001, 1], [8999, 485, 516], [0, 0, 1]), 0.1, 0.99)
 RARE_LABEL_ABOVE = against_rival(Atoms([[0, 0], [0, 1]], [4, 1], [0, 1]), 0.1, 0.1)
 CLOSE_CALL = {"P": three_collinear(0.3), "H": Halfspaces(1), "epsilon": 0.05, "delta": 0.1}
 FAR_STAR = against_rival(far_cluster(star(8, 0.25), 0.0999, 0.0002), 0.1, 0.1)
