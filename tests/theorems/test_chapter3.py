@@ -89,6 +89,12 @@ def test_proper_learning_fails_as_often_as_a_majority_vote():
     assert np.mean(excess > 0.2) == pytest.approx(expected, abs=0.006)
 
 
+def test_two_points_take_the_size_of_the_normal_approximation():
+    # 1.2816² = 1.64, for δ = 0.1.
+    excess = proper_lower_bound.excess_error(0.001, np.random.default_rng(0), 1_640_000, 100_000)
+    assert np.mean(excess > 0.001) == pytest.approx(0.1, abs=0.004)
+
+
 @pytest.mark.parametrize("bug", [neighbor_bugs.second_nearest, neighbor_bugs.left_neighbor])
 def test_a_bug_is_the_same_in_every_form_of_the_rule(bug):
     rng = np.random.default_rng(0)

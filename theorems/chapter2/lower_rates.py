@@ -39,7 +39,8 @@ complementary_pair = partial(
     "edge",
     "For the class of the two constant classifiers, which has VC dimension 1, one example "
     "identifies the target on any distribution, so no C₁ > 0 serves all ε. Nor does one serve "
-    "large ε and δ: for ε = δ = ½, repeating the first label seen learns every class.",
+    "large ε and δ: for ε = δ = ½, repeating the first label seen learns every class that "
+    "contains the two constants, however large its VC dimension.",
     "Require two hypotheses that agree on one point and differ on another, and small ε and δ.",
 )
 single_hypothesis = partial(

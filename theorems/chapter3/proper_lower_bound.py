@@ -8,10 +8,9 @@ then a majority vote, the best learner when a fair coin picks the heavier point.
 import numpy as np
 from numpy.random import Generator
 
-from boundcheck import claim, growth, mutant, probability, sample_size, sampled
+from boundcheck import Comparison, claim, growth, mutant, probability, sample_size, sampled
 from boundcheck.impl import Constants, minimizers
 from boundcheck.impl.arrays import Floats
-from boundcheck.quantities import Comparison
 from boundcheck.strategies import deltas, epsilons, two_points
 from boundcheck.theorems.chapter4.coin_sizes import coin_bound, largest_below
 
@@ -38,7 +37,7 @@ def excess_error(epsilon: float, rng: Generator, m: int, trials: int) -> Floats:
 def proper_learning_rate(delta: float) -> Comparison:
     """Proper learning needs Ω(1/ε²) examples, even under PL with deterministic labels.
 
-    If φ(1) = 1, this holds for some class of each VC dimension.
+    If φ(1) = 1, this holds for some class of each VC dimension v ≥ 1.
     """
 
     def examples(rng: Generator, epsilon: float) -> int:

@@ -12,11 +12,9 @@ from hypothesis import assume
 from hypothesis import strategies as st
 from numpy.random import Generator
 
-from boundcheck import Erratum, claim, growth, mutant
+from boundcheck import Comparison, Erratum, Sampler, claim, growth, mutant
 from boundcheck.impl import Halfspaces, HalfspaceUnions, HypothesisClass
-from boundcheck.quantities import Comparison
 from boundcheck.rates import Rate
-from boundcheck.samplers import Sampler
 from boundcheck.strategies import deltas, two_points
 from boundcheck.theorems.chapter4 import two_stage_bugs as bugs
 from boundcheck.theorems.chapter4.label_needs import (
@@ -63,7 +61,8 @@ def accurate_class_saves_labels(d: int, delta: float) -> Comparison:
     """Unlabelled data saves labels when a class of finite VC dimension realises them.
 
     For halfspaces as the output and unions of two as the accurate class, any proper learner without
-    unlabelled data needs Ω(1/ε) times as many labels as the two-stage learner, as ε → 0.
+    unlabelled data needs Ω(1/ε) times as many labels as the two-stage learner as ε → 0, up to a
+    factor ln(1/ε).
     """
     return saving(HalfspaceUnions(d), d, delta) >= 1
 
