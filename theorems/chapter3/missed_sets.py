@@ -7,9 +7,8 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.random import Generator
 
-from boundcheck import claim, exact, mean, mutant
+from boundcheck import Comparison, claim, exact, mean, mutant
 from boundcheck.impl.arrays import Bools, Floats
-from boundcheck.quantities import Comparison
 from boundcheck.strategies import Atoms, atoms, lattice, sample_sizes
 
 

@@ -12,9 +12,9 @@ from hypothesis import assume
 from hypothesis import strategies as st
 from numpy.random import Generator
 
-from boundcheck import Erratum, afford, claim, each, exact, growth, mean, mutant
+from boundcheck import Comparison, Erratum, afford, claim, each, exact, growth, mean, mutant
 from boundcheck.impl import pl_profile
-from boundcheck.quantities import Comparison, Quantity
+from boundcheck.quantities import Quantity
 from boundcheck.rates import Rate
 from boundcheck.strategies import (
     Atoms,

@@ -3,9 +3,18 @@
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from boundcheck import Erratum, afford, claim, exact, growth, mutant, probability, sampled
+from boundcheck import (
+    Comparison,
+    Erratum,
+    afford,
+    claim,
+    exact,
+    growth,
+    mutant,
+    probability,
+    sampled,
+)
 from boundcheck.impl import HalfspaceUnions
-from boundcheck.quantities import Comparison
 from boundcheck.strategies import deltas, dimensions, epsilons
 from boundcheck.theorems.chapter2.sample_sizes import realizable_size
 from boundcheck.theorems.chapter4.coin_sizes import coin_bound, largest_below

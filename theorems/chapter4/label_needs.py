@@ -6,10 +6,9 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from boundcheck import sample_size
+from boundcheck import Sampler, sample_size
 from boundcheck.impl import Halfspaces, HypothesisClass, solve_two_coins
 from boundcheck.impl.arrays import Floats
-from boundcheck.samplers import Sampler
 from boundcheck.strategies import Atoms, three_collinear
 from boundcheck.theorems.chapter4.two_stage_cases import Rivals
 from boundcheck.theorems.chapter4.two_stage_trials import two_stage_excess, unlabeled_size

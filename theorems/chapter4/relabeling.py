@@ -8,7 +8,7 @@ import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from boundcheck import afford, claim, exact, mutant, pin, probability, sampled
+from boundcheck import Comparison, afford, claim, exact, mutant, pin, probability, sampled
 from boundcheck.impl import (
     ERM,
     Constants,
@@ -18,7 +18,7 @@ from boundcheck.impl import (
     NearestNeighbor,
     TwoStage,
 )
-from boundcheck.quantities import Comparison, Quantity
+from boundcheck.quantities import Quantity
 from boundcheck.strategies import (
     Atoms,
     atoms,

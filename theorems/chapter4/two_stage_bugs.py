@@ -5,12 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from boundcheck import mutant
+from boundcheck import Sampler, mutant
 from boundcheck.impl import Halfspaces, TwoStage
 from boundcheck.impl.arrays import Bools, Floats
 from boundcheck.impl.halfspaces import Halfspace, HalfspaceUnion
 from boundcheck.impl.learners import relabel
-from boundcheck.samplers import Sampler
 from boundcheck.strategies import Atoms
 from boundcheck.theorems.chapter2 import class_bugs
 from boundcheck.theorems.chapter4.two_stage_trials import erm_excess, two_stage_excess

@@ -6,11 +6,10 @@ Samples are counts, and each ERM returns the minimiser with the largest true err
 import numpy as np
 from numpy.random import Generator
 
-from boundcheck import probability, sampled
+from boundcheck import Sampler, probability, sampled
 from boundcheck.impl import HypothesisClass, minimizers, split_weights
 from boundcheck.impl.arrays import Bools, Floats, Ints
 from boundcheck.quantities import Quantity
-from boundcheck.samplers import Sampler
 from boundcheck.strategies import Atoms
 from boundcheck.theorems.chapter2.sample_sizes import agnostic_size
 
