@@ -34,7 +34,7 @@ class Budget:
 
 
 PROFILES = {
-    "quick": Budget(750, 2e7, 4, 8, 2e7, 3e8, 4e8),
+    "quick": Budget(900, 2.4e7, 4, 8, 2e7, 3e8, 4e8),
     "nightly": Budget(8000, 2.4e8, 10, 20, 2e8, 2e9, 4e9),
 }
 
