@@ -14,12 +14,14 @@ Labels = NDArray[Any]
 
 def as_numbers(values: ArrayLike, name: str) -> Floats:
     """Finite float64 values of any shape; an array that is already float64 is not copied."""
+    if isinstance(values, np.ma.MaskedArray) and values.mask.any():
+        raise ValueError(f"{name} holds masked values")
     try:
         array = np.asarray(values)
         if array.dtype.kind not in "biufO":
             raise TypeError(f"got values of type {array.dtype}")
         array = array.astype(np.float64, copy=False)
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"{name} must be a rectangular array of real numbers: {error}") from None
     if not np.isfinite(array).all():
         first = np.argwhere(~np.isfinite(np.atleast_1d(array)))[0]
@@ -34,7 +36,22 @@ def as_points(X: ArrayLike, name: str = "X") -> Floats:
         raise ValueError(f"{name} must have shape (n,) or (n, d), got {points.shape}")
     if points.size == 0:
         raise ValueError(f"{name} is empty: its shape is {points.shape}")
-    return points.reshape(len(points), -1)
+    points = points.reshape(len(points), -1)
+    if getattr(X, "dtype", None) != np.float64 and max(points.max(), -points.min()) >= 2**53:
+        _refuse_merged_integers(X, points, name)
+    return points
+
+
+def _refuse_merged_integers(X: Any, points: Floats, name: str) -> None:
+    """Past 2⁵³, as with timestamps in nanoseconds, different integers can become one float."""
+    # A DataFrame would round an integer column that stands beside a float column.
+    exact = np.asarray(X.astype(object) if hasattr(X, "iloc") else X, object).reshape(points.shape)
+    for axis in np.flatnonzero(np.abs(points).max(axis=0) >= 2**53):
+        if len(set(exact[:, axis])) > len(np.unique(points[:, axis])):
+            raise ValueError(
+                f"column {axis} of {name} holds integers past 2**53 that floating point cannot "
+                "tell apart; subtract an offset, such as the earliest time"
+            )
 
 
 def as_labels(y: ArrayLike, n: int, name: str = "y") -> Labels:
@@ -49,13 +66,13 @@ def as_labels(y: ArrayLike, n: int, name: str = "y") -> Labels:
         raise ValueError(f"{name} must hold {n} labels, one per row, got shape {labels.shape}")
     labels = labels.reshape(n)
     try:
-        missing = labels.dtype.kind in "fO" and (
+        missing = labels.dtype.kind in "fOMm" and (
             not np.all(labels == labels) or (labels.dtype == object and None in labels)
         )
     except TypeError:  # pandas.NA has no truth value.
         missing = True
-    if missing:
-        raise ValueError(f"{name} holds a missing label (NaN or None)")
+    if missing or (isinstance(y, np.ma.MaskedArray) and y.mask.any()):
+        raise ValueError(f"{name} holds a missing label (NaN, None or masked)")
     return labels
 
 
@@ -146,3 +163,11 @@ class Columns:
         if points.shape[1] != self.count:
             raise ValueError(f"{name} must have {self.count} columns, got {points.shape[1]}")
         return points
+
+    def frame(self, points: Floats) -> Any:
+        """The points under the columns' names, if any, for classifiers that read them by name."""
+        if not self.names:
+            return points
+        import pandas  # type: ignore[import-untyped]
+
+        return pandas.DataFrame(points, columns=self.names)

@@ -155,7 +155,7 @@ class FiniteClass(HypothesisClass):
         """Each point's column in the table."""
         points = self.points(X)
         atoms = self._search.nearest(points)
-        outside = ~np.isclose(self.domain[atoms], points, rtol=1e-9, atol=0).all(axis=1)
+        outside = ~np.isclose(self.domain[atoms], points, rtol=1e-14, atol=0).all(axis=1)
         if outside.any():
             raise ValueError(
                 f"X holds {points[outside][0].tolist()}, not one of the class's points"

@@ -38,7 +38,7 @@ class Frame:
         for axis, gaps in enumerate(np.abs(points - self.origin).T):
             real = gaps[gaps > 64 * rounding[axis]]
             if len(real):
-                self.spread[axis] = real[real <= 1e8 * np.quantile(real, 0.5, method="lower")].max()
+                self.spread[axis] = real[real <= 1e8 * _usual(real)].max()
         self.flat = max(1e-11, float((rounding / self.spread).max()))
         self.scaled = (points - self.origin) / self.spread
 
@@ -48,8 +48,19 @@ class Frame:
         return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
 
 
+def _usual(gaps: Floats) -> float:
+    """The median gap, or up to 1,000 times that if many distinct gaps are: those are a cluster."""
+    ordered, distinct = np.sort(gaps), np.unique(gaps)
+    median = ordered[(len(ordered) - 1) // 2]
+    return float(max(median, min(distinct[(len(distinct) - 1) * 9 // 10], 1e3 * median)))
+
+
 def separate(frame: Frame, labels: Bools) -> Halfspace | None:
     """A halfspace with exactly these labels, by linear programming, or None."""
+    return _solve(frame, labels, "highs")
+
+
+def _solve(frame: Frame, labels: Bools, method: str) -> Halfspace | None:
     from scipy.optimize import linprog
 
     n, d = frame.points.shape
@@ -66,6 +77,7 @@ def separate(frame: Frame, labels: Bools) -> Halfspace | None:
             b_ub=np.zeros(len(active)),
             bounds=[(-1, 1) if used else (0, 0) for used in np.abs(signed).max(axis=0)]
             + [(0, None)],
+            method=method,
             options={"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10},
         )
         if not solution.success or solution.x[-1] < frame.flat / 8:
@@ -77,12 +89,15 @@ def separate(frame: Frame, labels: Bools) -> Halfspace | None:
         active = np.append(active, short[np.argsort(margins[short])[:batch]])
     normal = tuple((weights[:-1] / frame.spread).tolist())
     found = Halfspace(normal, -float(weights[-1]), tuple(frame.origin.tolist()))
-    return found if np.array_equal(found.predict(frame.points), labels) else None
+    if np.array_equal(found.predict(frame.points), labels):
+        return found
+    # Among tight clusters the simplex method can call a point optimal that is not even feasible.
+    return _solve(frame, labels, "highs-ipm") if method == "highs" else None
 
 
 def realize(frame: Frame, labels: Bools) -> Halfspace:
     """A halfspace with labels that one is known to give."""
-    found = separate(frame, labels)
+    found = separate(frame, labels) or _solve(frame, labels, "highs-ipm")
     if found is None:
         raise ValueError(
             "the best halfspace passes between points of X that are too nearly coincident or "

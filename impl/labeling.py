@@ -210,6 +210,24 @@ def _run(
     return labels, answers.queried, Partition(forest, final_cell, *tables)
 
 
+def _by_position(oracle: Oracle, X: Any) -> Oracle:
+    """The oracle, refusing `y[rows]` on a Series whose shuffled index makes that other rows."""
+    if not hasattr(X, "iloc") or X.index.dtype.kind not in "iu":
+        return oracle
+
+    def checked(rows: Array) -> ArrayLike:
+        answer: Any = oracle(rows.copy())
+        indexed_by_rows = hasattr(answer, "iloc") and np.array_equal(answer.index, rows)
+        if indexed_by_rows and not np.array_equal(X.index[rows], rows):
+            raise ValueError(
+                "the oracle's answer is indexed by the row positions, which are not X's index "
+                "labels: write y.iloc[rows].to_numpy(), not y[rows] or y.loc[rows]"
+            )
+        return answer  # type: ignore[no-any-return]
+
+    return checked
+
+
 def plal(
     X: ArrayLike,
     oracle: Oracle,
@@ -236,6 +254,7 @@ def plal(
     if not callable(oracle):
         raise TypeError(f"oracle must be a function of row indices, got a {type(oracle).__name__}")
     forest = Forest(as_points(X, "X")[None], tree, scale, np.random.default_rng(rng))
+    oracle = _by_position(oracle, X)
     labels, queried, partition = _run(forest, oracle, epsilon, delta, query_numbers, shuffle)
     return Labeling(labels, np.flatnonzero(queried), partition)
 

@@ -30,7 +30,8 @@ def binary_labels(labels: Labels, positive: object = None) -> tuple[Labels, Bool
             raise ValueError(f"positive must be one of {names.tolist()}, got {positive!r}")
         ones = np.array([name == positive for name in names.tolist()])
         if not ones.any():
-            return np.append(names, np.asarray(positive)), ones[codes]
+            mixed = isinstance(positive, str) != isinstance(names[0], str)
+            return np.array([names[0], positive], object if mixed else None), ones[codes]
         return names[np.argsort(ones)[[0, -1]]], ones[codes]
     if len(names) == 2:
         return names, codes == 1
@@ -156,7 +157,7 @@ class TwoStage:
     def _table(self, X: Any, name: str = "X") -> Any:
         """Checked points, kept in a DataFrame for stages that pick their columns by name."""
         points, names = Columns.of(self).points(X, name), self.columns.names
-        return X[names] if names and hasattr(X, "columns") else points
+        return X[names] if names and hasattr(X, "columns") else self.columns.frame(points)
 
     def predict(self, X: ArrayLike) -> Labels:
         table = self._table(X)
