@@ -153,6 +153,7 @@ class Continuous(Distribution):
     def error(self, classifier: Classifier) -> float:
         rule = unwrap(classifier)
         if isinstance(rule, Rectangle):
+            with_coordinates(np.zeros((1, len(rule.low))), self.dimension)
             zeros, ones = self.box_masses(rule.low, rule.high)
             return float(self.error(Constant(False)) + zeros[0] - ones[0])
         centres, zeros, ones = self._slices(*_breaks(rule))

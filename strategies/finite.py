@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from boundcheck.impl import HypothesisClass, neighbors
 from boundcheck.impl.arrays import (
     Bools,
+    Columns,
     Floats,
     Ints,
     Labels,
@@ -25,9 +26,16 @@ from boundcheck.impl.learners import binary_labels
 from boundcheck.impl.search import Search
 
 from .interface import SKETCH_POINTS, TIE, Classifier, Distribution, Seed, flip_coins, in_blocks
-from .rows import describe, merge_rows, to_unit_cube, with_coordinates
+from .rows import check_unit_cube, describe, merge_rows, to_unit_cube, with_coordinates
 from .steps import PLSteps, least_radii
 from .weighted import WeightedChoice
+
+
+def read_labels(labels: Labels, positive: object) -> tuple[Labels, Bools]:
+    """`binary_labels`, but True stays 1: that is how a classifier's boolean output is read."""
+    if labels.dtype == bool and positive is not None and not positive:
+        raise ValueError(f"positive must be True for boolean labels, got {positive!r}; negate y")
+    return binary_labels(labels, positive)
 
 
 class Atoms(Distribution):
@@ -42,6 +50,7 @@ class Atoms(Distribution):
 
     recipe: str | None = None  # A shorter call that builds the same atoms.
     names: Labels | None = None  # What real data calls the labels 0 and 1.
+    columns: Columns | None = None  # What it calls the features.
 
     def __init__(self, points: ArrayLike, weights: ArrayLike | None, labels: ArrayLike) -> None:
         self.points = as_points(points, "points").copy()
@@ -66,20 +75,22 @@ class Atoms(Distribution):
         *,
         positive: object = None,
     ) -> Self:
-        """The distribution of a random row, in the features' own units; see `in_unit_cube`.
+        """The distribution of a random row, in the features' own units. For φ, see `in_unit_cube`.
 
         y holds any two labels, of which `positive`, or else the later, is 1. Repeated rows become
         one atom, whose label is noisy if they disagree.
         """
         rows = as_points(X)
-        names, ones = binary_labels(as_labels(y, len(rows)), positive)
+        names, ones = read_labels(as_labels(y, len(rows)), positive)
         atoms = cls(*merge_rows(rows, as_weights(weights, len(rows)), ones)[:3])
-        atoms.names = names
+        atoms.names, atoms.columns = names, Columns(X, atoms.dimension)
         return atoms
 
     def in_unit_cube(self) -> "Atoms":
         """The same atoms with each feature moved and stretched to span [0, 1]."""
-        return Atoms(to_unit_cube(self.points), self.relative_weights, self.labels)
+        atoms = Atoms(to_unit_cube(self.points), self.relative_weights, self.labels)
+        atoms.names = self.names
+        return atoms
 
     def relabel(self, labels: ArrayLike) -> "Atoms":
         """The same points and weights with other labels."""
@@ -143,6 +154,7 @@ class Atoms(Distribution):
         return self._radii_of(self.index(X), self.labels)
 
     def _radii_of(self, atoms: Ints, labels: Floats) -> Floats:
+        check_unit_cube(self.points)
         distinct, place = np.unique(atoms, return_inverse=True)
         support = self.points[self.support], labels[self.support]
         return least_radii(self.points[distinct], labels[distinct], *support)[place]
@@ -188,12 +200,18 @@ class Atoms(Distribution):
     def error(self, classifier: Classifier) -> float:
         return float(self.errors(self._predictions(classifier, self.points)))
 
+    def _predictions(self, classifier: Classifier, X: Floats) -> Bools:
+        by_name = hasattr(classifier, "feature_names_in_") or hasattr(classifier, "columns")
+        table = self.columns.frame(X) if self.columns and by_name else X
+        return super()._predictions(classifier, table)
+
     def _as_bits(self, labels: ArrayLike, name: str) -> Bools:
         labels = np.asarray(labels)
         if self.names is None or labels.dtype == bool:
             return as_bits(labels, name)
         ones = labels == self.names[1]
-        if (strays := labels[~ones & (labels != self.names[0])]).size:
+        strays = labels[~ones & (labels != self.names[0])]
+        if strays.size and self.names[0] != self.names[1]:  # One class leaves the other unnamed.
             allowed = self.names.tolist()
             raise ValueError(f"{name} must be boolean or in {allowed}, got {strays.tolist()[0]!r}")
         return np.asarray(ones)

@@ -10,13 +10,12 @@ from numpy.typing import ArrayLike
 from boundcheck.impl import discrepancy
 from boundcheck.impl.arrays import Columns, Floats, Ints, as_labels, as_points, as_weights
 from boundcheck.impl.grouping import grid_boxes
-from boundcheck.impl.learners import binary_labels
 from boundcheck.impl.tables import MAX_CELLS, check_size, combine, symmetric_differences
 
 from .checks import check_range
-from .finite import Atoms
+from .finite import Atoms, read_labels
 from .interface import TIE, Pair
-from .rows import describe, merge_rows, to_unit_cube
+from .rows import check_unit_cube, describe, merge_rows, to_unit_cube
 from .steps import PLSteps
 
 
@@ -52,22 +51,26 @@ class AtomPair(Pair):
     ) -> Self:
         """Two data sets, read as by `Atoms.from_data`. A point in both gets their pooled label."""
         source = as_points(X_source, "X_source")
-        target = Columns(X_source, source.shape[1]).points(X_target, "X_target")
+        columns = Columns(X_source, source.shape[1])
+        target = columns.points(X_target, "X_target")
         y = (
             as_labels(y_source, len(source), "y_source"),
             as_labels(y_target, len(target), "y_target"),
         )
-        names, ones = binary_labels(np.concatenate(y), positive)
+        names, ones = read_labels(np.concatenate(y), positive)
         rows = np.concatenate([source, target])
         points, totals, labels, atom = merge_rows(rows, np.ones(len(rows)), ones)
         in_source = np.bincount(atom[: len(source)], minlength=len(points))
         pair = cls(points, in_source, totals - in_source, labels)
         pair.source.names = pair.target.names = names
+        pair.source.columns = pair.target.columns = columns
         return pair
 
     def in_unit_cube(self) -> "AtomPair":
         """The same pair with each feature moved and stretched to span [0, 1] over both sides."""
-        return AtomPair(to_unit_cube(self.points), *self._relative_weights, self.labels)
+        pair = AtomPair(to_unit_cube(self.points), *self._relative_weights, self.labels)
+        pair.source.names = pair.target.names = self.source.names
+        return pair
 
     def relabel(self, labels: ArrayLike) -> "AtomPair":
         """The same points and weights with other labels."""
@@ -112,6 +115,7 @@ class AtomPair(Pair):
 
     def cells(self, side: float) -> Ints:
         """Each atom's box in algorithm A's grid [i·side, (i+1)·side), of ⌊1/side⌋ + 1 a side."""
+        check_unit_cube(self.points)
         return grid_boxes(self.points, side)
 
     def grid_ratio(self, side: float, eta: float = 0.0) -> float:
@@ -137,8 +141,7 @@ class AtomPair(Pair):
             return self.weight_ratio()
         if side is not None:
             check_range(side, "side", 0, 1, "(]")
-            if not 0 <= self.points.min() <= self.points.max() <= 1:
-                raise ValueError("boxes of a fixed side need points in [0, 1]; use in_unit_cube()")
+            check_unit_cube(self.points)
         order = np.argsort(self.points[:, -1])
         *axes, last = self.points[order].T
         weights = np.array([self.source.weights[order], self.target.weights[order]])
@@ -153,10 +156,14 @@ class AtomPair(Pair):
             slabs = slabs[(slabs & (weights[1] > 0)).any(axis=1)]
         start, stop = _windows(last, side)
         check_size(len(slabs) * len(start), MAX_CELLS / 25, "This box ratio", "boxes")
-        # Extended precision, because a light box is a difference of two heavy sums.
+        # A box is a difference of two running sums, so light atoms are summed apart from heavy.
         sums = np.zeros((2, len(slabs), len(self) + 1), np.longdouble)
-        np.cumsum(weights[:, None] * slabs, axis=2, dtype=sums.dtype, out=sums[..., 1:])
-        source, target = (sums[..., stop] - sums[..., start]).astype(float)
+        source, target = masses = np.zeros((2, len(slabs), len(start)))
+        bands = np.abs(np.frexp(weights)[1]) // 20
+        for band in np.unique(bands):
+            alike = np.where(bands == band, weights, 0)
+            np.cumsum(alike[:, None] * slabs, axis=2, dtype=sums.dtype, out=sums[..., 1:])
+            masses += sums[..., stop] - sums[..., start]
         heavy = discrepancy.heavy_sets(target, eta)
         return float(np.min(source[heavy] / target[heavy], initial=math.inf))
 

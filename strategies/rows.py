@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 from boundcheck.impl.arrays import Bools, Floats, Ints, as_numbers
 from boundcheck.impl.grouping import distinct_rows
 
+from .interface import TIE
+
 LISTED_NUMBERS = 2000  # A repr with more numbers than this gives a digest instead.
 
 
@@ -32,6 +34,16 @@ def merge_rows(rows: Floats, weights: Floats, ones: Bools) -> tuple[Floats, Floa
         np.bincount(group, weights * ones) / np.where(totals, totals, 1),
         group,
     )
+
+
+def check_unit_cube(points: Floats) -> None:
+    """Every bound takes lengths in the unit cube; in other units it would be silently wrong."""
+    low, high = points.min(), points.max()
+    if low < -TIE or high > 1 + TIE:
+        raise ValueError(
+            f"φ, margins and boxes need points in [0, 1], as the bounds do, got {low:g} to "
+            f"{high:g}; call in_unit_cube() first, or pl_profile for φ in the features' own units"
+        )
 
 
 def to_unit_cube(points: Floats) -> Floats:

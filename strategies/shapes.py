@@ -35,7 +35,7 @@ class LinearSeparator(Continuous):
         super().__post_init__()
 
     def best_error(self, hypotheses: HypothesisClass) -> float:
-        if isinstance(hypotheses, Halfspaces):
+        if hypotheses == Halfspaces(self.dimension):
             return self.bayes_error
         return super().best_error(hypotheses)
 

@@ -123,7 +123,8 @@ def test_from_data_matches_the_rows():
     flipped = Atoms.from_data(X, y, positive="other")
     assert flipped.labels == pytest.approx(1 - P.labels)
     assert flipped.error(rule) == pytest.approx(P.error(rule))
-    assert P.in_unit_cube().phi_plus(2 / 49) == pytest.approx(P.phi_plus(2))
+    scaled = Atoms.from_data(X / 49, y)
+    assert P.in_unit_cube().phi_plus(2 / 49) == pytest.approx(scaled.phi_plus(2 / 49))
     assert len(repr(P)) < 100
     assert Atoms.from_data(X[::-1], y[::-1]) == P != flipped
 
@@ -138,7 +139,7 @@ def test_from_data_agrees_with_the_empirical_profile():
 
 @pytest.mark.parametrize("label", [0, 1, "only"])
 def test_from_data_with_one_label(label):
-    P = Atoms.from_data([1, 2], [label, label])
+    P = Atoms.from_data([0, 1], [label, label])
     assert P.error(lambda X: [label] * len(X)) == 0
     assert (P.lipschitz, P.phi_inverse(0.1)) == (0, math.inf)
 
