@@ -2,10 +2,11 @@
 
 The nearest-neighbour rule labels the unlabelled rows, and a halfspace is fitted to those labels.
 
-    python examples/digits_halfspace.py plot.png [--csv FILE]
+    python examples/digits_halfspace.py plot.png [--csv FILE] [--logistic]
 
-The default data are scikit-learn's handwritten digits, 0-4 against 5-9. For your own arrays, with
-any two labels, call `compare(X, y)`.
+The default data are scikit-learn's handwritten digits, 3 against 8. For your own arrays, with any
+two labels, call `compare(X, y)`. The halfspace is an exact ERM, which refuses all but small samples
+when no halfspace fits; --logistic puts logistic regression in its place.
 """
 
 import argparse
@@ -16,38 +17,34 @@ from sklearn.datasets import load_digits
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import minmax_scale
 
-from boundcheck.impl import NearestNeighbor, TwoStage
+from boundcheck.impl import ERM, Halfspaces, NearestNeighbor, TwoStage
 from boundcheck.strategies import Atoms
 
-SIZES = (10, 20, 50, 100, 200, 400)
+SIZES = (5, 10, 20, 50, 100, 200, 400)
 COLUMNS = ("halfspace", "two-stage halfspace", "nearest neighbour", "halfspace, all labels")
 UNLABELED = 5000
 
 
-def compare(X, y, sizes=SIZES, runs=10, rng=0):
+def compare(X, y, sizes=SIZES, runs=10, rng=0, logistic=False):
     """Mean errors in percent on a held-out half: a row per size, a column for each of COLUMNS."""
     rng, y = np.random.default_rng(rng), np.ravel(y)
     X = minmax_scale(np.asarray(X, float).reshape(len(X), -1))
     if len(X) != len(y):
         raise ValueError(f"y must hold {len(X)} labels, one per row, got {len(y)}")
-    # Exact ERM for halfspaces is out of reach in 64 dimensions, so logistic regression stands in.
-    halfspace = LogisticRegression(C=10, max_iter=1000)
+    halfspace = LogisticRegression(C=10, max_iter=1000) if logistic else ERM(Halfspaces(X.shape[1]))
 
     def one_run():
         pool, held_out = np.array_split(rng.permutation(len(y)), 2)
         truth, pool = Atoms.from_data(X[held_out], y[held_out]), pool[:UNLABELED]
-
-        def two_stage(labeled, unlabeled):
-            learner = TwoStage(NearestNeighbor(), halfspace)
-            return learner.fit(X[labeled], y[labeled], X[unlabeled])
 
         def supervised(rows):  # Unlike the bare classifier, this copes with rows of one label.
             return TwoStage(halfspace, NearestNeighbor()).fit(X[rows], y[rows], X[rows]).teacher
 
         best = truth.error(supervised(pool))
         for size in sizes:
-            both = two_stage(pool[:size], pool)
-            yield [*map(truth.error, (supervised(pool[:size]), both, both.teacher)), best]
+            few = pool[:size]
+            both = TwoStage(NearestNeighbor(), halfspace).fit(X[few], y[few], X[pool])
+            yield [*map(truth.error, (supervised(few), both, both.teacher)), best]
 
     return 100 * np.mean([list(one_run()) for _ in range(runs)], axis=0)
 
@@ -68,6 +65,7 @@ def main(argv=None):
     parser.add_argument("plot", help="the image to write")
     parser.add_argument("--csv", help="your data: a header, then features with the label last")
     parser.add_argument("--runs", type=int, default=10, help="runs to average (default 10)")
+    parser.add_argument("--logistic", action="store_true", help="for data that no halfspace fits")
     args = parser.parse_args(argv)
     if args.runs < 1:
         parser.error(f"--runs must be at least 1, got {args.runs}")
@@ -75,10 +73,13 @@ def main(argv=None):
         cells = np.loadtxt(args.csv, str, delimiter=",", skiprows=1, quotechar='"', comments=None)
         X, y = cells[:, :-1].astype(float), cells[:, -1]
     else:
-        X, digits = load_digits(return_X_y=True)
-        y = digits >= 5
+        X, y = load_digits(return_X_y=True)
+        X, y = X[np.isin(y, [3, 8])], y[np.isin(y, [3, 8])]
     sizes = [size for size in SIZES if size <= len(y) // 2] or [len(y) // 2]
-    table = compare(X, y, sizes, args.runs)
+    try:
+        table = compare(X, y, sizes, args.runs, logistic=args.logistic)
+    except ValueError as error:
+        parser.error(str(error))
     print("labels", *COLUMNS, sep="  ")
     for size, row in zip(sizes, table, strict=True):
         shares = (f"{v:{len(c) - 1}.1f}%" for v, c in zip(row, COLUMNS, strict=True))

@@ -20,10 +20,25 @@ def write_rows(path, xs):
 def test_unlabelled_rows_help_a_halfspace_on_digits():
     X, digits = pytest.importorskip("sklearn.datasets").load_digits(return_X_y=True)
     y = np.where(digits >= 5, "high", "low").tolist()
-    table = example("digits_halfspace")["compare"](pd.DataFrame(X), y, [1, 100], runs=2)
+    table = example("digits_halfspace")["compare"](pd.DataFrame(X), y, [1, 100], 2, logistic=True)
     (alone, two_stage, _, all_labels) = table[1]
     assert all_labels < two_stage < alone
     assert table[0, 0] == table[0, 1] > 45  # One label teaches only a constant.
+
+
+def test_exact_halfspaces_on_two_digits(tmp_path, capsys):
+    pytest.importorskip("sklearn")
+    example("digits_halfspace")["main"]([str(tmp_path / "plot.png"), "--runs", "2"])
+    rows = [line.replace("%", "").split() for line in capsys.readouterr().out.splitlines()[1:]]
+    two_stage = np.array(rows, float)[:, 2]
+    assert two_stage[-1] < min(5, two_stage[0])
+
+
+def test_exact_halfspaces_refuse_data_that_none_fits():
+    pytest.importorskip("sklearn")
+    rng = np.random.default_rng(0)
+    with pytest.raises(ValueError, match="No halfspace separates"):
+        example("digits_halfspace")["compare"](rng.random((400, 4)), rng.integers(2, size=400))
 
 
 def test_halfspace_command_on_own_data(tmp_path, capsys):
@@ -31,7 +46,7 @@ def test_halfspace_command_on_own_data(tmp_path, capsys):
     data, plot = write_rows(tmp_path / "rows.csv", range(100)), tmp_path / "plot.png"
     example("digits_halfspace")["main"]([str(plot), "--csv", data, "--runs", "1"])
     sizes = [line.split()[0] for line in capsys.readouterr().out.splitlines()]
-    assert sizes == ["labels", "10", "20", "50"]
+    assert sizes == ["labels", "5", "10", "20", "50"]
     assert plot.read_bytes().startswith(b"\x89PNG")
 
 
