@@ -62,7 +62,7 @@ def find_constant(claim: Claim, settings: Settings, stored: Sequence[str]) -> Co
         ways.append(("limit", Comparison.limit_tightened, lambda c: (c.slack or 0, 0)))
     for name, tighten, closeness in ways:
         best = Constant(claim.id, None, name)
-        for case in sorted(measured, key=closeness, reverse=True)[:CASES]:
+        for case in sorted(measured, key=closeness, reverse=True)[: 1 if result.approximate else CASES]:
             instance = cases.named(case.draw)
             assert instance is not None
             if found := _bisect(cases, instance, tighten, best.factor or LARGEST):

@@ -15,6 +15,7 @@ FOLDERS = {
 
 
 def test_a_wheel_built_without_the_links_works_beside_a_users_strategies_module(project):
+    pytest.importorskip("setuptools", minversion="70.1")
     leave_out = shutil.ignore_patterns("__pycache__", "impl", "strategies", "theorems")
     for folder in FOLDERS:
         shutil.copytree(ROOT / folder, project / "source" / folder, ignore=leave_out)

@@ -3,13 +3,14 @@
 import math
 from typing import Any
 
+import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
 from numpy.random import Generator
 
-from boundcheck import Comparison, Erratum, afford, claim, exact, mutant, probability
-from boundcheck.impl import Constants, HypothesisClass, Thresholds, in_target_boxes, is_net
-from boundcheck.impl.arrays import Bools
+from boundcheck import Comparison, Erratum, afford, claim, exact, mutant, probability, sampled
+from boundcheck.impl import Constants, HypothesisClass, Thresholds, in_target_boxes
+from boundcheck.impl.arrays import Bools, Floats
 from boundcheck.quantities import Quantity
 from boundcheck.strategies import AtomPair, deltas, epsilons, pairs, sample_sizes, shifted_lattice
 from boundcheck.theorems.arguments import extended
@@ -96,12 +97,14 @@ NET_CASES = extended(WITH_MARGIN, **ACCURACY, c=st.sampled_from([NET_CONSTANT, 1
 
 def _not_a_net(pair: AtomPair, table: Bools, k: int, epsilon: float, s: int) -> Quantity:
     heavy, sets = _heavy(pair, k, epsilon), disagreements(table)
+    target = pair.target.weights * heavy
+    masses = sets @ target / target.sum()
 
-    def fails(rng: Generator, trials: int) -> Bools:
-        S = pair.source.counts(rng, s, trials)
-        return ~is_net(S * heavy, pair.target.weights * heavy, sets, epsilon / 2)
+    def heaviest_missed(rng: Generator, trials: int) -> Floats:
+        hits = (pair.source.counts(rng, s, trials) * heavy) @ sets.T.astype(float)
+        return np.asarray(((hits == 0) * masses).max(axis=1))
 
-    return probability(fails, cost=table_cost(sets))
+    return probability(sampled(heaviest_missed) >= epsilon / 2, cost=table_cost(sets))
 
 
 @claim(

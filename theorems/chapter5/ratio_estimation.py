@@ -95,13 +95,18 @@ def estimate_is_bracketed(
     table = listed(sets, pair)
     m = approximation_size(sets.vc_dimension, epsilon, delta / 2)
     low, high = _floor(pair, table, eta, epsilon), _ceiling(pair, table, eta, epsilon)
+    centre = weight_ratio_estimate(pair.source.weights, pair.target.weights, table, eta, epsilon)
 
-    def outside(rng: Generator, trials: int) -> Bools:
+    def way_to_an_end(rng: Generator, trials: int) -> Floats:
+        """From 0 at the estimate for endless samples to 1 at an end; more outside."""
         S, T = pair.source.counts(rng, m, trials), pair.target.counts(rng, m, trials)
         estimate = weight_ratio_estimate(S, T, table, eta, epsilon)
-        return exceeds(estimate, high) | exceeds(low, estimate)
+        with np.errstate(all="ignore"):
+            way = (estimate - centre) / (np.where(estimate > centre, high, low) - centre)
+        outside = exceeds(estimate, high) | exceeds(low, estimate)
+        return np.where(outside, math.inf, np.nan_to_num(way, posinf=0).clip(0, 1))
 
-    return probability(outside, cost=2 * table_cost(table)) <= delta
+    return probability(sampled(way_to_an_end) > 1, cost=2 * table_cost(table)) <= delta
 
 
 @claim(

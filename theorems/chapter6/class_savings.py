@@ -62,12 +62,14 @@ def plal_learns_the_face(n: int, spare: int, epsilon: float, delta: float) -> Co
     d = 3 * n + 1 + spare
 
     @each
-    def fails(rng: Generator) -> bool:
+    def share_of_labels(rng: Generator) -> float:
         excess, asked = learn_face(rng, d, n, epsilon, delta)
         # The origin takes (2·ln(2/δ) + 5.6)/ε, and the face under twice its mean number of hits.
-        return bool(exceeds(excess, 0) or asked > (7 * math.log(2 / delta) + 8) / epsilon)
+        allowed = (7 * math.log(2 / delta) + 8) / epsilon
+        return math.inf if exceeds(excess, 0) else asked / allowed
 
-    return probability(fails, cost=80_000 + 3 * d * class_run(epsilon, delta).m) <= delta
+    cost = 80_000 + 3 * d * class_run(epsilon, delta).m
+    return probability(share_of_labels > 1, cost=cost) <= delta
 
 
 @claim(
