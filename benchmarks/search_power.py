@@ -18,7 +18,7 @@ def measure(label, facts, profile, seeds):
             missed[fact.name] += verdict != ("supported" if label == "true" else "refuted")
     runs = verdicts.total()
     print(
-        f"{profile:8}{label:>14}: {len(facts)} claims, {verdicts['refuted']} of {runs} runs refuted "
+        f"{profile:8}{label:>14}: {len(facts)} claims, {verdicts['refuted']} of {runs} refuted "
         f"({verdicts['refuted'] / runs:.1%}); missed: {dict(+missed)}",
         flush=True,
     )

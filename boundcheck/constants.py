@@ -57,12 +57,13 @@ def find_constant(claim: Claim, settings: Settings, stored: Sequence[str]) -> Co
     if not measured:
         return Constant(claim.id, None, message=result.message, error=result.verdict == "error")
     cases = Cases(claim, settings)
+    count = 1 if result.approximate else CASES  # a growth rate is slow to measure
     ways = [("bound", Comparison.tightened, lambda c: (c.least_ratio or 0, c.ratio or 0))]
     if any(case.slack is not None for case in measured):
         ways.append(("limit", Comparison.limit_tightened, lambda c: (c.slack or 0, 0)))
     for name, tighten, closeness in ways:
         best = Constant(claim.id, None, name)
-        for case in sorted(measured, key=closeness, reverse=True)[: 1 if result.approximate else CASES]:
+        for case in sorted(measured, key=closeness, reverse=True)[:count]:
             instance = cases.named(case.draw)
             assert instance is not None
             if found := _bisect(cases, instance, tighten, best.factor or LARGEST):

@@ -60,10 +60,9 @@ def table(claims: list[Claim]) -> str:
         for claim in members:
             expected = f"refuted, {claim.erratum.grade}" if claim.erratum else claim.expected
             expected += " (construction)" * claim.witness + " (gap)" * bool(claim.gap)
+            item = escape(claim.source.split(", ", 1)[1])
             mutants = "; ".join(escape(mutant.name) for mutant in claim.mutants)
-            lines.append(
-                f"| {escape(claim.source.split(', ', 1)[1])} | {link(claim)} | {expected} | {mutants} |"
-            )
+            lines.append(f"| {item} | {link(claim)} | {expected} | {mutants} |")
     return "\n".join(lines) + "\n"
 
 
