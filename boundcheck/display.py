@@ -5,6 +5,7 @@ import shlex
 import textwrap
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,8 @@ WIDTH = 80
 
 
 def number(value: float | None, digits: int = 4) -> str:
+    if type(value) is int:  # which may be too large for a float
+        return f"{value:,}" if abs(value) < 10**12 else f"{Decimal(value):.{digits}g}"
     return "-" if value is None else f"{value:.{digits}g}"
 
 

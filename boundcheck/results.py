@@ -106,7 +106,7 @@ class Result:
         seen: dict[str, list[float]] = {}
         for case in self.informative:
             for name, value in case.params.items():
-                if type(value) in (int, float) and abs(value) < 1e308:
+                if type(value) in (int, float):
                     seen.setdefault(name, []).append(value)
         return {name: (min(values), max(values)) for name, values in seen.items()}
 

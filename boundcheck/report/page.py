@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from decimal import Decimal
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
@@ -16,16 +15,10 @@ from . import bars
 from .overview import Overview, shortened
 
 
-def _number(value: float, digits: int = 4) -> str:
-    if type(value) is not int:
-        return display.number(value, digits)
-    return f"{value:,}" if abs(value) < 10**12 else f"{Decimal(value):.{digits}g}"  # may pass 1e308
-
-
 def _ratio(value: float) -> str:
     """Rounding must not move a ratio to 1, where it would seem to meet the bound."""
     if not 0.01 <= value < 100:
-        return _number(value, 2)
+        return display.number(value, 2)
     return next((f"{value:.{d}f}" for d in range(2, 7) if round(value, d) != 1), "1.00")
 
 
@@ -54,7 +47,7 @@ def _template() -> Template:
         "bar": bars.bar,
         "headline": display.headline,
         "measurement": display.measurement,
-        "number": _number,
+        "number": display.number,
         "outcomes": _outcomes,
         "paragraphs": _paragraphs,
         "parameters": display.parameters,
