@@ -26,6 +26,8 @@ nightly: .venv/.base
 	@status=0; against=$$(test -f nightly/previous.json && echo --against nightly/previous.json); \
 	$(BIN)/boundcheck run --profile nightly --minutes $(MINUTES) --json nightly/results.json --resume $$against $(ARGS) || status=1; \
 	$(BIN)/boundcheck mutants --profile nightly --json nightly/mutants.json $(ARGS) || status=1; \
+	$(BIN)/boundcheck constants $(ARGS) > nightly/constants.txt || status=1; \
+	$(BIN)/python benchmarks/search_power.py --profile nightly --seeds 1 --first-seed $$(date +%s) > nightly/search.txt || status=1; \
 	for page in report.html summary.md; do \
 		$(BIN)/boundcheck report nightly/results.json --mutants nightly/mutants.json $$against -o nightly/$$page || status=1; \
 	done; exit $$status

@@ -22,6 +22,7 @@ def measure(label, facts, profile, seeds):
         f"({verdicts['refuted'] / runs:.1%}); missed: {dict(+missed)}",
         flush=True,
     )
+    return verdicts["refuted"]
 
 
 if __name__ == "__main__":
@@ -33,4 +34,4 @@ if __name__ == "__main__":
     seeds = range(options.first_seed, options.first_seed + options.seeds)
     for share in (0.01, 0.001):
         measure(f"false on {share:.1%}", false_variants(share), options.profile, seeds)
-    measure("true", FACTS, options.profile, seeds)
+    raise SystemExit(measure("true", FACTS, options.profile, seeds) > 0)

@@ -147,7 +147,7 @@ class Cases:
 
     def _stated(self, blank: Instance) -> Instance:
         self.current = blank
-        # A pinned case was chosen by hand, so it may take longer.
+        # A pinned case was chosen on purpose, so it may take longer.
         limit = self.budget.decide / 10 if blank.pin is None else self.budget.confirm
         token = allowance.set(setup := Allowance(limit))
         try:

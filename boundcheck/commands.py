@@ -43,7 +43,7 @@ def _pool(options: Namespace, settings: Settings) -> "closing[Pool]":
         from .cluster import ClusterPool
 
         return closing(ClusterPool(options.scheduler, limits))
-    return closing(LocalPool(options.j, limits))
+    return closing(LocalPool(options.j, limits, many_jobs=not (options.paths or options.k)))
 
 
 def _progress(done: int, total: int, text: str) -> None:

@@ -24,9 +24,10 @@ class Pool(Protocol):
 class Crew:
     """Workers that are started as needed, reused, and replaced when they die."""
 
-    def __init__(self) -> None:
+    def __init__(self, ready: int = 1) -> None:
         self._lock = threading.Lock()
-        self._idle = [Worker()]  # imports numpy while the caller looks for claims
+        # They import numpy while the caller looks for claims.
+        self._idle = [Worker() for _ in range(ready)]
         self._everyone = list(self._idle)
         self._closed = False
 
@@ -58,9 +59,10 @@ def usable_cores() -> int:
 
 
 class LocalPool:
-    def __init__(self, size: int | None, limits: Limits) -> None:
+    def __init__(self, size: int | None, limits: Limits, *, many_jobs: bool) -> None:
         self.size, self._limits = size or usable_cores(), limits
-        self._crew, self._threads = Crew(), ThreadPoolExecutor(self.size)
+        self._crew = Crew(self.size if many_jobs else 1)
+        self._threads = ThreadPoolExecutor(self.size)
 
     def submit(self, job: "Job") -> "Future[Done]":
         return self._threads.submit(self._crew.do, job, self._limits)
