@@ -12,6 +12,7 @@ when no halfspace fits; --logistic puts logistic regression in its place.
 import argparse
 
 import numpy as np
+import pandas as pd
 from matplotlib.figure import Figure
 from sklearn.datasets import load_digits
 from sklearn.linear_model import LogisticRegression
@@ -70,8 +71,8 @@ def main(argv=None):
     if args.runs < 1:
         parser.error(f"--runs must be at least 1, got {args.runs}")
     if args.csv:
-        cells = np.loadtxt(args.csv, str, delimiter=",", skiprows=1, quotechar='"', comments=None)
-        X, y = cells[:, :-1].astype(float), cells[:, -1]
+        table = pd.read_csv(args.csv, header=None, skiprows=1)
+        X, y = table.iloc[:, :-1].to_numpy(float), table.iloc[:, -1].to_numpy()
     else:
         X, y = load_digits(return_X_y=True)
         X, y = X[np.isin(y, [3, 8])], y[np.isin(y, [3, 8])]

@@ -10,6 +10,7 @@ For your own arrays, call `compare(X, y)`.
 import argparse
 
 import numpy as np
+import pandas as pd
 from matplotlib.figure import Figure
 from scipy.spatial import KDTree
 
@@ -81,8 +82,8 @@ def main(argv=None):
     if args.runs < 1:
         parser.error(f"--runs must be at least 1, got {args.runs}")
     if args.csv:
-        cells = np.loadtxt(args.csv, str, delimiter=",", skiprows=1, quotechar='"', comments=None)
-        data = {args.csv: (cells[:, :-1].astype(float), cells[:, -1])}
+        table = pd.read_csv(args.csv, header=None, skiprows=1)
+        data = {args.csv: (table.iloc[:, :-1].to_numpy(float), table.iloc[:, -1].to_numpy())}
     else:
         rng = np.random.default_rng(0)
         data = {

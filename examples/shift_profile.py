@@ -12,6 +12,7 @@ import argparse
 import math
 
 import numpy as np
+import pandas as pd
 from matplotlib.figure import Figure
 
 from boundcheck.strategies import AtomPair, PolynomialClusters
@@ -82,10 +83,8 @@ def main(argv=None):
     args = parser.parse_args(argv)
     arrays = [] if args.csv else generated()
     for name in args.csv or ():
-        cells = np.loadtxt(
-            name, str, delimiter=",", skiprows=1, quotechar='"', comments=None, ndmin=2
-        )
-        arrays += [cells[:, args.skip : -1].astype(float), cells[:, -1]]
+        table = pd.read_csv(name, header=None, skiprows=1)
+        arrays += [table.iloc[:, args.skip : -1].to_numpy(float), table.iloc[:, -1].to_numpy()]
     report(AtomPair.from_data(*arrays), args.plot)
 
 
