@@ -7,6 +7,7 @@ from pathlib import Path
 
 from boundcheck import Claim
 from boundcheck.discovery import built_in_folder, discover
+from boundcheck.report.overview import reading_order
 
 NOTICE = "<!-- Generated from the claims by `make docs`. -->"
 GRADES = {
@@ -38,12 +39,6 @@ def link(claim: Claim) -> str:
     )
 
 
-def reading_order(claim: Claim) -> tuple[str, list[str]]:
-    kind, number = re.findall(r", (\w+) ([\d.]*\d)", claim.source)[0]
-    rank = "1" if kind in ("Section", "Table", "Claim") else "0"
-    return claim.group, [rank, *(part.zfill(3) for part in number.split("."))]
-
-
 def table(claims: list[Claim]) -> str:
     lines = ["# The built-in claims", "", NOTICE, ""]
     lines += [
@@ -60,7 +55,7 @@ def table(claims: list[Claim]) -> str:
         for claim in members:
             expected = f"refuted, {claim.erratum.grade}" if claim.erratum else claim.expected
             expected += " (construction)" * claim.witness + " (gap)" * bool(claim.gap)
-            item = escape(claim.source.split(", ", 1)[1])
+            item = escape(claim.source.split(", ", 1)[-1])
             mutants = "; ".join(escape(mutant.name) for mutant in claim.mutants)
             lines.append(f"| {item} | {link(claim)} | {expected} | {mutants} |")
     return "\n".join(lines) + "\n"

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from typing import get_args
 
+from ..claims import Claim
 from ..mutants_file import Entry
 from ..results import Result, Verdict
 from ..results_file import Run
@@ -17,7 +18,7 @@ def _natural(text: str) -> str:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(12), text.casefold())
 
 
-def _place(result: Result) -> tuple[str, str, list[str], str, str]:
+def reading_order(result: Result | Claim) -> tuple[str, str, list[str], str, str]:
     """Lemmas and theorems often share a counter, so an item's number outranks its kind."""
     work, item, *_ = [*_natural(result.source).split(","), ""]
     numbers = re.findall(r"\d+", item)
@@ -26,7 +27,7 @@ def _place(result: Result) -> tuple[str, str, list[str], str, str]:
 
 class Overview:
     def __init__(self, run: Run, mutants: list[Entry] | None) -> None:
-        self.claims = sorted(run.claims, key=_place)
+        self.claims = sorted(run.claims, key=reading_order)
         self._by_id = {result.id: result for result in self.claims}
         self.partial = not run.complete or bool(run.pending)
         seen = Counter(result.verdict for result in self.claims)
