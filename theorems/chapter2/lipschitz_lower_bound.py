@@ -1,12 +1,13 @@
 """Lipschitz labels still take exponentially many examples in the dimension."""
 
 import math
+from functools import reduce
 
 import numpy as np
 from hypothesis import strategies as st
 
 from boundcheck import Comparison, afford, claim, exact, floor, mutant, probability, sampled
-from boundcheck.impl.arrays import Floats
+from boundcheck.impl.arrays import Bools, Floats
 from boundcheck.strategies import Atoms, dimensions, epsilons, sample_sizes
 from boundcheck.theorems.chapter2.guessing import guessing_cost, guessing_error, success_chances
 
@@ -18,20 +19,26 @@ CONSTANTS = st.one_of(
 )
 
 
-def packing(L: float, d: int) -> Floats:
-    """Many points of the cube that are 1/L apart, so that all their labellings are L-Lipschitz.
+def _packed_grid(L: float, d: int) -> Bools:
+    """A mask on a grid over the cube, of many points that are 1/L apart.
 
     Grid points whose parities form a word of a binary code with distance k are √k steps apart.
     Codes with k = 2 and k = 3 allow a finer grid, which wins when L is not whole.
     """
     options = []
-    for k, parity_checks in ((1, 0), (2, 1), (3, np.arange(1, d + 1))):
+    for k, parity_checks in ((1, [0] * d), (2, [1] * d), (3, range(1, d + 1))):
         side = floor(L * math.sqrt(k)) + 1
         afford(d * side**d / 4)
-        grid = np.indices((side,) * d).reshape(d, -1).T
-        syndromes = np.bitwise_xor.reduce(grid % 2 * parity_checks, axis=1)
-        options.append(grid[syndromes == 0] / (side - 1))
-    return np.asarray(max(options, key=len))
+        axes = [(np.arange(side) % 2 * check).astype(np.uint8) for check in parity_checks]
+        options.append(reduce(np.bitwise_xor.outer, axes) == 0)
+    return np.asarray(max(options, key=np.count_nonzero))
+
+
+def packing(L: float, d: int) -> Floats:
+    """Points whose labellings are all L-Lipschitz."""
+    mask = _packed_grid(L, d)
+    afford(100 * int(mask.sum()))
+    return np.argwhere(mask) / (len(mask) - 1)
 
 
 @claim(
@@ -59,7 +66,6 @@ def large_error_likely(L: float, d: int, share: float) -> Comparison:
     1/7.
     """
     points = packing(L, d)
-    afford(100 * len(points))
     P, m = Atoms(points, None, np.zeros(len(points))), max(1, floor(share * (L + 1) ** d / 2))
     return probability(sampled(guessing_error(P, m)) >= 1 / 8, cost=guessing_cost(P)) >= 1 / 7
 
@@ -78,7 +84,7 @@ def one_task_for_all_sizes(L: float, d: int) -> Comparison:
     Otherwise each labelling would have an m at which the error is below 1/8 with probability over
     6/7. But the optimal learner's chances of that, summed over m, come to at most 6/7.
     """
-    count, most = len(packing(L, d)), floor((L + 1) ** d / 2)
+    count, most = int(_packed_grid(L, d).sum()), floor((L + 1) ** d / 2)
     afford(most * (1000 + count / 2))
     # Leaving out a few points can lower the number of mistakes that make an error of 1/8.
     counts = {count, count // 8 * 8 or count}
