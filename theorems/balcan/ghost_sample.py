@@ -26,15 +26,9 @@ from boundcheck.impl import HypothesisClass, ghost_samples, swap
 from boundcheck.impl.arrays import Bools, Ints
 from boundcheck.samplers import Conditioned
 from boundcheck.strategies import Atoms, atoms, epsilons, sample_sizes
+from boundcheck.theorems.arguments import extended
 from boundcheck.theorems.balcan.swap_bugs import OVERWRITING, REUSED_SEED
-from boundcheck.theorems.chapter2.tasks import (
-    Case,
-    listed,
-    lone_hypothesis,
-    table_cost,
-    tasks,
-    together,
-)
+from boundcheck.theorems.chapter2.tasks import Case, listed, lone_hypothesis, table_cost, tasks
 
 
 def two_samples(P: Atoms, rng: Generator, trials: int, m: int) -> tuple[Ints, Ints]:
@@ -55,7 +49,7 @@ def with_size(case: Case, least: float, extra: int) -> Case:
 
 
 EXTRA = sample_sizes(1, 200)
-TASKS = together(tasks(), epsilon=epsilons())
+TASKS = extended(tasks(), epsilon=epsilons())
 
 
 @claim(
@@ -155,7 +149,7 @@ def swap_keeps_distribution(P: Atoms, m: int, pattern: dict[tuple[int, int], int
 
 @claim(
     "Balcan 2010, Claim 4",
-    given=together(TASKS, m=sample_sizes(1, 200)),
+    given=extended(TASKS, m=sample_sizes(1, 200)),
     pinned=[lone_hypothesis(0.034, epsilon=0.1, m=20)],
     mutants=[mutant("swapped event bound ÷ 2.5", tighten=2.5)],
     effort=0.5,

@@ -22,7 +22,8 @@ from boundcheck.strategies import (
     sample_sizes,
     with_epsilon,
 )
-from boundcheck.theorems.chapter2.tasks import Case, named, together
+from boundcheck.theorems.arguments import extended, named
+from boundcheck.theorems.chapter2.tasks import Case
 from boundcheck.theorems.chapter3 import neighbor_bugs as bugs
 from boundcheck.theorems.chapter3.neighbor_trials import (
     SET_UP,
@@ -58,9 +59,9 @@ def _with_constant(case: Case, spare: float) -> Case:
     return case | {"L": case["P"].lipschitz + spare}
 
 
-DETERMINISTIC = named(with_epsilon(distributions(lipschitz=True)), "P", "epsilon")
+DETERMINISTIC = named("P epsilon", with_epsilon(distributions(lipschitz=True)))
 TASKS = st.builds(
-    _with_constant, together(DETERMINISTIC, delta=deltas()), st.sampled_from([0, 0, 0.01, 0.1, 1])
+    _with_constant, extended(DETERMINISTIC, delta=deltas()), st.sampled_from([0, 0, 0.01, 0.1, 1])
 )
 TWO_ATOMS = Atoms([0, 1], [0.8999, 0.1001], [0, 1])
 
@@ -123,7 +124,7 @@ def sample_size_repaired(P: Distribution, L: float, epsilon: float, delta: float
 
 @claim(
     "Urner 2013, Theorem 13, a sharp companion",
-    given=together(DETERMINISTIC, m=sample_sizes()),
+    given=extended(DETERMINISTIC, m=sample_sizes()),
     pinned=[{"P": TWO_ATOMS, "epsilon": 0.1, "m": 10}],
     mutants=[bugs.second_nearest()],
     effort=0.6,

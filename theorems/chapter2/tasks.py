@@ -11,6 +11,7 @@ from boundcheck import Sampler, afford
 from boundcheck.impl import FiniteClass, Halfspaces, HalfspaceUnions, HypothesisClass, minimizers
 from boundcheck.impl.arrays import Bools, Floats, Ints
 from boundcheck.strategies import Atoms, atoms, classes, deltas, epsilons, with_class
+from boundcheck.theorems.arguments import extended, named
 
 Case = dict[str, Any]
 
@@ -19,7 +20,7 @@ CIRCLE = [(math.cos(i * math.tau / 5), math.sin(i * math.tau / 5)) for i in rang
 
 def tasks(*, realizable: bool = False, noisy: bool = False) -> st.SearchStrategy[Case]:
     """A distribution `P` and a class `hypotheses`, which is geometric or any small table."""
-    return named(with_class(atoms(noisy=noisy), realizable=realizable), "P", "hypotheses")
+    return named("P hypotheses", with_class(atoms(noisy=noisy), realizable=realizable))
 
 
 @st.composite
@@ -35,18 +36,8 @@ def classes_and_points(draw: st.DrawFn) -> Case:
     return {"hypotheses": draw(classes(d)), "points": draw(anywhere)}
 
 
-def named(drawn: st.SearchStrategy[tuple[Any, ...]], *names: str) -> st.SearchStrategy[Case]:
-    return drawn.map(lambda values: dict(zip(names, values, strict=True)))
-
-
-def together(
-    cases: st.SearchStrategy[Case], **more: st.SearchStrategy[Any]
-) -> st.SearchStrategy[Case]:
-    return st.builds(lambda case, **drawn: case | drawn, cases, **more)
-
-
 def pac_tasks(*, realizable: bool = False, noisy: bool = False) -> st.SearchStrategy[Case]:
-    return together(tasks(realizable=realizable, noisy=noisy), epsilon=epsilons(), delta=deltas())
+    return extended(tasks(realizable=realizable, noisy=noisy), epsilon=epsilons(), delta=deltas())
 
 
 def pac_task(

@@ -23,7 +23,8 @@ from boundcheck.strategies import (
     with_epsilon,
     with_length,
 )
-from boundcheck.theorems.chapter2.tasks import Case, named, together
+from boundcheck.theorems.arguments import named
+from boundcheck.theorems.chapter2.tasks import Case
 from boundcheck.theorems.chapter3 import neighbor_bugs as bugs
 from boundcheck.theorems.chapter3.neighbor_trials import (
     SET_UP,
@@ -37,7 +38,7 @@ from boundcheck.theorems.chapter3.neighbor_trials import (
 )
 
 ONE_ABOVE_THE_OTHER = Atoms([[0, 0], [0, 1]], None, [0, 1])
-DETERMINISTIC = together(named(with_epsilon(distributions()), "P", "epsilon"), delta=deltas())
+DETERMINISTIC = named("P epsilon", with_epsilon(distributions()), delta=deltas())
 
 
 @claim(
@@ -89,7 +90,7 @@ TWO_CLUSTERS = {"P": Atoms([0, 0.1, 0.9, 1], None, [0, 0, 1, 1]), "lam": 0.3, "m
 
 @claim(
     "Urner 2013, Theorem 20, the split of the error in the proof",
-    given=together(named(with_length(atoms()), "P", "lam"), m=sample_sizes()),
+    given=named("P lam", with_length(atoms()), m=sample_sizes()),
     pinned=[TWO_CLUSTERS, {"P": Atoms([0, 0.01, 1], [8, 1, 1], [0, 1, 1]), "lam": 0.5, "m": 2}],
     mutants=[
         bugs.second_nearest(),
@@ -122,9 +123,7 @@ def errors_lie_in_empty_boxes(P: Atoms, lam: float, m: int) -> Comparison:
 
 @claim(
     "Urner 2013, Theorem 20, a sharp companion",
-    given=together(
-        named(with_length(atoms(), high=3), "P", "lam"), m=sample_sizes(), epsilon=epsilons()
-    ),
+    given=named("P lam", with_length(atoms(), high=3), m=sample_sizes(), epsilon=epsilons()),
     pinned=[{"P": two_points(0.3999), "lam": 1.0, "m": 10, "epsilon": 0.1}],
     mutants=[bugs.second_nearest(), mutant("binomial tail bound × 0.8", tighten=1 / 0.8)],
     effort=0.7,
